@@ -1,0 +1,57 @@
+# How everything is compiled, and flakescope_library(), which makes a target of a folder.
+
+option(FLAKESCOPE_QT "Build the window and the CLI; without it, only the core and its tests" ON)
+option(FLAKESCOPE_SANITIZE "Instrument for ASan, UBSan and libFuzzer (needs clang)" OFF)
+option(FLAKESCOPE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# -O3 makes the build slower and the programs no faster.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+include(GNUInstallDirs)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+# Designated initialisers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
+                    -Woverloaded-virtual -Wimplicit-fallthrough -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 sees overlapping copies in std::string's operator+ (its bug 105329).
+    add_compile_options(-Wno-restrict)
+endif()
+if(FLAKESCOPE_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(FLAKESCOPE_SANITIZE)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+    add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+# flakescope_library(NAME FOLDER [FLAT] [PUBLIC targets...] [PRIVATE targets...])
+# makes flakescope_NAME from every source in FOLDER and, unless FLAT, in the folders below it.
+function(flakescope_library name folder)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "FLAT" "" "PUBLIC;PRIVATE")
+    set(mode GLOB_RECURSE)
+    if(arg_FLAT)
+        set(mode GLOB)
+    endif()
+    file(${mode} sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(flakescope_${name} STATIC ${sources})
+    target_link_libraries(flakescope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,18 @@
+# The libraries that flakescope stands on. `./dev setup` installs them on Debian.
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(Vectorscan REQUIRED IMPORTED_TARGET libhs)
+find_package(LibArchive REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
+
+if(FLAKESCOPE_QT)
+    find_package(CLI11 REQUIRED)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Gui Network Widgets)
+    include(SyntaxHighlighting)
+endif()
