@@ -1,0 +1,131 @@
+#include "input/ByteStream.h"
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <system_error>
+#include <unistd.h>
+
+namespace flakescope {
+
+InputError InputError::fromSystem(std::string_view what) {
+    return InputError{std::string(what) + ": " + std::generic_category().message(errno)};
+}
+
+std::shared_ptr<File> File::open(const std::string& path) {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        throw InputError::fromSystem("cannot be opened");
+    auto file = std::make_shared<File>(descriptor);
+    struct stat status{};
+    if (::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        throw InputError("skipped: not a regular file");
+    return file;
+}
+
+std::shared_ptr<File> File::temporary() {
+    const char* folder = std::getenv("TMPDIR");
+    std::string name = std::string(folder && *folder ? folder : "/tmp") + "/flakescope-XXXXXX";
+    const int descriptor = ::mkostemp(name.data(), O_CLOEXEC);
+    if (descriptor < 0)
+        throw InputError::fromSystem("needs a temporary file, which cannot be made");
+    ::unlink(name.c_str());
+    return std::make_shared<File>(descriptor);
+}
+
+std::shared_ptr<File> File::copyOfPipe(const std::string& path) {
+    const File pipe(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    if (pipe.descriptor() < 0)
+        throw InputError::fromSystem("cannot be opened");
+    if (path != "-") // it was opened without waiting, so a FIFO that nobody writes to reads as empty
+        ::fcntl(pipe.descriptor(), F_SETFL, O_RDONLY);
+    std::shared_ptr<File> copy = temporary();
+    std::array<char, 64 << 10> buffer{};
+    while (true) {
+        const ssize_t count = ::read(pipe.descriptor(), buffer.data(), buffer.size());
+        if (count == 0)
+            return copy;
+        if (count > 0)
+            copy->append({buffer.data(), static_cast<size_t>(count)});
+        else if (errno != EINTR)
+            throw InputError::fromSystem("cannot be read");
+    }
+}
+
+File::~File() {
+    if (m_descriptor >= 0)
+        ::close(m_descriptor);
+}
+
+size_t File::read(std::span<char> into) {
+    const size_t count = readAt(m_position, into);
+    m_position += count;
+    return count;
+}
+
+size_t File::readAt(uint64_t offset, std::span<char> into) const {
+    while (true) {
+        const ssize_t count = ::pread(m_descriptor, into.data(), into.size(), static_cast<off_t>(offset));
+        if (count >= 0)
+            return static_cast<size_t>(count);
+        if (errno != EINTR)
+            throw InputError::fromSystem("cannot be read");
+    }
+}
+
+void File::append(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(m_descriptor, bytes.data(), bytes.size());
+        if (count >= 0)
+            bytes.remove_prefix(static_cast<size_t>(count));
+        else if (errno != EINTR)
+            throw InputError::fromSystem("cannot be written");
+    }
+}
+
+FileStamp File::stamp() const {
+    struct stat status{};
+    ::fstat(m_descriptor, &status);
+    return {static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
+std::string File::reopenPath() const {
+    return "/proc/self/fd/" + std::to_string(m_descriptor);
+}
+
+size_t MemoryStream::read(std::span<char> into) {
+    const size_t count = m_rest.copy(into.data(), into.size());
+    m_rest.remove_prefix(count);
+    return count;
+}
+
+PeekStream::PeekStream(ByteStream& inner) : m_inner(inner), m_head(kHeadBytes, '\0') {
+    size_t size = 0;
+    try {
+        while (size < kHeadBytes && !m_ended) {
+            const size_t count = inner.read(std::span(m_head).subspan(size));
+            size += count;
+            m_ended = count == 0;
+        }
+    } catch (const InputError& error) {
+        if (size == 0)
+            throw;
+        m_error = error.what();
+    }
+    m_head.resize(size);
+}
+
+size_t PeekStream::read(std::span<char> into) {
+    if (m_used < m_head.size()) {
+        const size_t count = m_head.copy(into.data(), into.size(), m_used);
+        m_used += count;
+        return count;
+    }
+    if (m_error)
+        throw InputError(*m_error);
+    return m_ended ? 0 : m_inner.read(into);
+}
+
+} // namespace flakescope

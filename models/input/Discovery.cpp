@@ -1,0 +1,159 @@
+#include "input/Discovery.h"
+
+#include "input/ByteStream.h"
+#include "text/Strings.h"
+
+#include <algorithm>
+#include <dirent.h>
+#include <fcntl.h>
+#include <filesystem>
+#include <fnmatch.h>
+#include <set>
+#include <sys/stat.h>
+#include <unordered_map>
+
+namespace flakescope {
+namespace {
+
+FileStamp stampOf(const struct stat& status) {
+    return {static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
+class Walker {
+public:
+    Walker(const std::vector<std::string>& excludes, std::stop_token stop)
+        : m_excludes(excludes), m_stop(std::move(stop)) {}
+
+    void addGiven(const std::string& path) {
+        struct stat status{};
+        const size_t first = m_found.files.size();
+        try {
+            if (path != "-" && ::stat(path.c_str(), &status) != 0) {
+                m_found.problems.push_back({path, InputError::fromSystem("cannot be opened").what(), true});
+            } else if (path == "-" || S_ISFIFO(status.st_mode)) {
+                const std::shared_ptr<File> copy = File::copyOfPipe(path);
+                m_found.files.push_back(
+                    {copy->reopenPath(), path == "-" ? "stdin" : std::string(baseName(path)), copy->stamp(), copy});
+            } else if (!S_ISDIR(status.st_mode)) {
+                addFile(path, std::string(baseName(path)), status);
+            } else if (isNew(status)) {
+                const size_t problems = m_found.problems.size();
+                addFolder(path.ends_with('/') ? path : path + '/', {});
+                if (m_found.files.size() == first && m_found.problems.size() == problems)
+                    m_found.problems.push_back({path, m_excludes.empty()
+                                                          ? "the folder holds no logs"
+                                                          : "the folder holds no logs that are not excluded"});
+            }
+        } catch (const InputError& error) {
+            m_found.problems.push_back({path, error.what()});
+        }
+        m_givenRanges.emplace_back(first, m_found.files.size());
+    }
+
+    Discovery finish() {
+        if (m_givenRanges.size() > 1)
+            tellClashingPathsApart();
+        std::ranges::sort(m_found.files, naturalLess, &FoundFile::path);
+        return std::move(m_found);
+    }
+
+private:
+    bool isNew(const struct stat& status) { return m_seen.emplace(status.st_dev, status.st_ino).second; }
+
+    void addFile(std::string file, std::string path, const struct stat& status) {
+        if (isExcluded(path, m_excludes))
+            return;
+        if (!S_ISREG(status.st_mode))
+            m_found.problems.push_back({path, "skipped: not a regular file"});
+        else if (isNew(status))
+            m_found.files.push_back({std::move(file), std::move(path), stampOf(status)});
+    }
+
+    void addFolder(const std::string& root, const std::string& relative) {
+        const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir((root + relative).c_str()), ::closedir);
+        if (!folder) {
+            m_found.problems.push_back(
+                {relative.empty() ? root : relative, InputError::fromSystem("cannot be listed").what()});
+            return;
+        }
+        // Links come last, so that a log keeps its own name and not that of "latest.log".
+        std::vector<std::pair<bool, std::string>> entries;
+        while (const dirent* entry = ::readdir(folder.get()))
+            entries.emplace_back(entry->d_type == DT_LNK, entry->d_name);
+        std::ranges::sort(entries);
+        for (const auto& [isLink, name] : entries) {
+            if (m_stop.stop_requested())
+                return;
+            std::string path = relative + name;
+            struct stat status{};
+            if (::fstatat(::dirfd(folder.get()), name.c_str(), &status, 0) != 0) {
+                if (!isExcluded(path, m_excludes))
+                    m_found.problems.push_back({path, InputError::fromSystem("cannot be opened").what()});
+            } else if (S_ISDIR(status.st_mode)) {
+                if (!name.starts_with('.') && !isExcluded(path, m_excludes) && isNew(status))
+                    addFolder(root, path + '/');
+            } else if (name == kFolderRulesName) {
+                if (relative.empty())
+                    m_found.rulesFiles.push_back(root + path);
+            } else {
+                addFile(root + path, path, status);
+            }
+        }
+    }
+
+    /// Where two given paths yield the same name, all their files get enough of their folders to differ.
+    void tellClashingPathsApart() {
+        for (size_t round = 0; round < 64; ++round) {
+            std::unordered_map<std::string, int> uses;
+            for (const FoundFile& file : m_found.files)
+                ++uses[file.path];
+            if (uses.size() == m_found.files.size())
+                return;
+            for (const auto& [first, last] : m_givenRanges) {
+                const std::span files = std::span(m_found.files).subspan(first, last - first);
+                if (std::ranges::any_of(files, [&](const FoundFile& file) { return uses[file.path] > 1; }))
+                    std::ranges::for_each(files, addOneFolder);
+            }
+        }
+    }
+
+    static void addOneFolder(FoundFile& file) {
+        std::error_code ignored;
+        const std::string whole = std::filesystem::absolute(file.file, ignored).lexically_normal();
+        if (whole.size() > file.path.size() + 1)
+            file.path = whole.substr(whole.rfind('/', whole.size() - file.path.size() - 2) + 1);
+    }
+
+    const std::vector<std::string>& m_excludes;
+    std::stop_token m_stop;
+    Discovery m_found;
+    std::set<std::pair<dev_t, ino_t>> m_seen;
+    std::vector<std::pair<size_t, size_t>> m_givenRanges;
+};
+
+} // namespace
+
+Discovery discover(const std::vector<std::string>& paths, const std::vector<std::string>& excludes,
+                   const std::stop_token& stop) {
+    Walker walker(excludes, stop);
+    for (const std::string& path : paths)
+        walker.addGiven(path);
+    return walker.finish();
+}
+
+bool isExcluded(const std::string& path, const std::vector<std::string>& excludes) {
+    return std::ranges::any_of(excludes, [&](std::string_view given) {
+        skipPrefix(given, "./");
+        skipSuffix(given, "/");
+        const std::string glob(given);
+        for (size_t start = 0;; ++start) {
+            if (::fnmatch(glob.c_str(), path.c_str() + start, FNM_LEADING_DIR) == 0)
+                return true;
+            start = path.find('/', start);
+            if (start == std::string::npos)
+                return false;
+        }
+    });
+}
+
+} // namespace flakescope

@@ -1,0 +1,51 @@
+#include "input/Escapes.h"
+
+#include "text/Strings.h"
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+/// The length of the sequence that `text` starts with; text[0] is ESC.
+size_t sequenceLength(std::string_view text) {
+    if (text.size() < 2)
+        return 1;
+    if (text.starts_with("\x1b[8mha:")) // Jenkins conceals a note up to the next ESC
+        return std::min(text.find('\x1b', 1), text.size());
+    if (text[1] == '[') {
+        size_t end = 2;
+        while (end < text.size() && text[end] >= 0x20 && text[end] < 0x40)
+            ++end;
+        return std::min(end + 1, text.size());
+    }
+    if (text[1] == ']' || text[1] == '_' || text[1] == 'P') { // a string, which BEL or the next ESC ends
+        const size_t end = text.find_first_of("\a\x1b", 2);
+        return end == std::string_view::npos ? 2 : end + (text[end] == '\a' ? 1 : 0);
+    }
+    if (text[1] == '(' || text[1] == ')')
+        return std::min<size_t>(3, text.size());
+    return contains("\\=>78M", text.substr(1, 1)) ? 2 : 1;
+}
+
+} // namespace
+
+bool hasEscapes(std::string_view text) {
+    return text.find('\x1b') != std::string_view::npos || text.find('\0') != std::string_view::npos;
+}
+
+std::string_view stripEscapes(std::string_view line, std::string& buffer) {
+    buffer.clear();
+    while (!line.empty()) {
+        const size_t plain = std::min(line.find('\x1b'), line.size());
+        buffer += line.substr(0, plain);
+        line.remove_prefix(plain);
+        if (!line.empty())
+            line.remove_prefix(sequenceLength(line));
+    }
+    if (buffer.find('\0') != std::string::npos)
+        std::erase(buffer, '\0');
+    return buffer;
+}
+
+} // namespace flakescope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace flakescope {
+
+/// Whether `text` holds an ESC or a NUL.
+bool hasEscapes(std::string_view text);
+
+/// `line` without colour codes and other terminal sequences, Jenkins's hidden notes, Buildkite's times and NULs.
+/// The result points into `buffer`.
+std::string_view stripEscapes(std::string_view line, std::string& buffer);
+
+} // namespace flakescope

@@ -1,0 +1,146 @@
+#include "input/LineReader.h"
+
+#include "input/Escapes.h"
+#include "text/Strings.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace flakescope {
+namespace {
+
+constexpr size_t kHistoryBytes = 4 << 10;
+constexpr Interest kEveryone = ~Interest{0};
+
+// A web page turns numbers into links when a log is pasted: io.cc:[12](https://example.org/12)7
+const Pattern kLinkedDigits(R"(\[(#?\d+)\]\(https?://[^)\s]*\))");
+
+std::string_view tailOf(std::string_view text, size_t bytes) {
+    return text.substr(text.size() - std::min(bytes, text.size()));
+}
+
+} // namespace
+
+LineReader::LineReader(TextStream& text, const ReadOptions& options)
+    : m_options(options), m_chunks(text, options.chunkBytes), m_prefixes(text.head(), options.prefixes) {}
+
+void LineReader::read(LineSink& sink) {
+    m_sink = &sink;
+    while (const std::optional<Chunk> chunk = m_chunks.next()) {
+        if (m_options.stop.stop_requested())
+            return;
+        if (m_landmarks.empty() || chunk->offset - m_landmarks.back().offset >= ChunkReader::kDefaultBytes / 2)
+            m_landmarks.push_back({m_nextLine, chunk->offset});
+        readChunk(chunk->text);
+        if (m_history.size() > kHistoryBytes)
+            m_history.erase(0, m_history.size() - kHistoryBytes);
+        m_history += tailOf(chunk->text, kHistoryBytes);
+        m_chunkSoFar = {};
+        if (m_options.onBytesRead)
+            m_options.onBytesRead(chunk->text.size());
+    }
+    if (!m_held.empty())
+        deliver(m_held, m_heldNumber, kEveryone);
+}
+
+void LineReader::advance(size_t lines) {
+    m_nextLine = static_cast<LineNumber>(std::min<uint64_t>(m_nextLine + lines, kLastLine - 1));
+}
+
+void LineReader::readChunk(std::string_view text) {
+    const bool filters = m_options.scanner && !m_prefixes.splitsLines();
+    const bool escapes = hasEscapes(text);
+    const Interest always = filters ? m_options.untriggered : kEveryone;
+    m_hits.clear();
+    if (filters)
+        m_options.scanner->scan(text, m_hits);
+    auto hit = m_hits.cbegin();
+    for (size_t start = 0; start < text.size();) {
+        if (!m_wantsNext && !escapes && always == 0) {
+            const size_t goal = hit == m_hits.cend() ? text.size() : hit->end - 1;
+            if (const void* last = ::memrchr(text.data() + start, '\n', goal - start)) {
+                const auto skipTo = static_cast<size_t>(static_cast<const char*>(last) - text.data()) + 1;
+                advance(countLineFeeds(text.substr(start, skipTo - start)));
+                start = skipTo;
+                if (start == text.size())
+                    break;
+            }
+        }
+        const size_t end = text.find('\n', start);
+        Interest interest = always;
+        for (; hit != m_hits.cend() && hit->end <= end + 1; ++hit)
+            interest |= hit->interest;
+        m_chunkSoFar = text.substr(0, start);
+        readLine(text.substr(start, end - start), interest, escapes);
+        advance(1);
+        start = end + 1;
+    }
+}
+
+void LineReader::readLine(std::string_view raw, Interest interest, bool mayHaveEscapes) {
+    if (mayHaveEscapes && hasEscapes(raw)) {
+        raw = stripEscapes(raw, m_stripped);
+        if (interest != kEveryone) { // an escape may have stood inside a trigger
+            m_options.scanner->scan(raw, m_lineHits);
+            for (const Prefilter::Hit& hit : m_lineHits)
+                interest |= hit.interest;
+        }
+    }
+    if (m_prefixes.splitsLines())
+        joinContinued(raw);
+    else if (interest != 0 || m_wantsNext)
+        deliver(raw, m_nextLine, interest);
+}
+
+void LineReader::joinContinued(std::string_view raw) {
+    skipSuffix(raw, "\r");
+    if (Prefixes::continuesLine(raw) && !m_held.empty() && m_held.size() < ChunkReader::kDefaultBytes) {
+        m_held += after(after(raw, " "), "+");
+        return;
+    }
+    deliver(m_held, m_heldNumber, kEveryone);
+    m_held = raw;
+    m_heldNumber = m_nextLine;
+}
+
+void LineReader::deliver(std::string_view text, LineNumber number, Interest interest) {
+    text = trimRight(text);
+    if (text.find('(') != std::string_view::npos && contains(text, "(http")) {
+        m_unlinked = kLinkedDigits.replaceAll(text, R"(\1)");
+        text = m_unlinked;
+    }
+    Line line{.number = number};
+    m_number = number;
+    while (!text.empty()) {
+        const size_t end = std::min(text.find('\r'), text.size());
+        line.text = trimRight(text.substr(0, end));
+        text.remove_prefix(std::min(end + 1, text.size()));
+        m_prefixes.peel(line);
+        m_stream = line.stream;
+        if (!line.text.empty())
+            m_wantsNext = m_sink->take(line, interest);
+    }
+}
+
+std::vector<QuotedLine> LineReader::linesBefore(LineNumber after) const {
+    const std::string_view recent = tailOf(m_chunkSoFar, kHistoryBytes);
+    const std::string window = std::string(tailOf(m_history, kHistoryBytes - recent.size())).append(recent);
+    std::vector<QuotedLine> lines;
+    std::string stripped;
+    std::string_view rest = window;
+    for (LineNumber number = m_nextLine - 1; number > after && skipSuffix(rest, "\n"); --number) {
+        const std::string_view raw = afterLast(rest, "\n");
+        rest.remove_suffix(raw.size());
+        if (rest.empty() && window.size() == kHistoryBytes) // its start is out of sight
+            break;
+        Line line{trimRight(hasEscapes(raw) ? stripEscapes(raw, stripped) : raw)};
+        m_prefixes.peel(line);
+        line.text = afterLast(line.text, "\r");
+        if (!line.text.empty() && line.stream == m_stream && number < m_number)
+            lines.push_back({number, toUtf8(line.text)});
+    }
+    std::ranges::reverse(lines);
+    return lines;
+}
+
+} // namespace flakescope

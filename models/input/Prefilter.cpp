@@ -1,0 +1,65 @@
+#include "input/Prefilter.h"
+
+#include <hs.h>
+
+#include <algorithm>
+#include <map>
+#include <new>
+
+namespace flakescope {
+
+Prefilter::Prefilter(const std::vector<Trigger>& triggers) {
+    std::map<std::pair<std::string_view, bool>, Interest> merged;
+    for (const Trigger& trigger : triggers)
+        merged[{trigger.literal, trigger.ignoreCase}] |= trigger.interest;
+    std::vector<const char*> literals;
+    std::vector<size_t> lengths;
+    std::vector<unsigned> flags;
+    std::vector<unsigned> ids;
+    for (const auto& [key, interest] : merged) {
+        ids.push_back(static_cast<unsigned>(literals.size()));
+        literals.push_back(key.first.data());
+        lengths.push_back(key.first.size());
+        flags.push_back(key.second ? HS_FLAG_CASELESS : 0);
+        m_interests.push_back(interest);
+    }
+    hs_database_t* database = nullptr;
+    hs_compile_error_t* error = nullptr;
+    if (hs_valid_platform() == HS_SUCCESS &&
+        hs_compile_lit_multi(literals.data(), flags.data(), ids.data(), lengths.data(),
+                             static_cast<unsigned>(ids.size()), HS_MODE_BLOCK, nullptr, &database,
+                             &error) == HS_SUCCESS)
+        m_database.reset(database, hs_free_database);
+    if (error)
+        hs_free_compile_error(error);
+}
+
+Prefilter::Scanner::Scanner(const Prefilter& prefilter) : m_prefilter(prefilter) {
+    hs_scratch_t* scratch = nullptr;
+    if (prefilter.works() && hs_alloc_scratch(prefilter.m_database.get(), &scratch) != HS_SUCCESS)
+        throw std::bad_alloc();
+    if (scratch)
+        m_scratch.reset(scratch, hs_free_scratch);
+}
+
+void Prefilter::Scanner::scan(std::string_view text, std::vector<Hit>& hits) const {
+    struct Context {
+        const Interest* interests;
+        std::vector<Hit>& hits;
+    } context{m_prefilter.m_interests.data(), hits};
+    hits.clear();
+    if (text.empty())
+        return;
+    const auto onMatch = [](unsigned id, unsigned long long /*from*/, unsigned long long to, unsigned /*flags*/,
+                            void* data) {
+        auto& found = *static_cast<Context*>(data);
+        found.hits.push_back({static_cast<size_t>(to), found.interests[id]});
+        return 0;
+    };
+    hs_scan(m_prefilter.m_database.get(), text.data(), static_cast<unsigned>(text.size()), 0, m_scratch.get(), onMatch,
+            &context);
+    if (!std::ranges::is_sorted(hits, {}, &Hit::end))
+        std::ranges::sort(hits, {}, &Hit::end);
+}
+
+} // namespace flakescope

@@ -1,0 +1,329 @@
+#include "input/Prefixes.h"
+
+#include "input/Escapes.h"
+#include "text/Strings.h"
+
+#include <algorithm>
+
+// These run on every result line, so they are written by hand. Each removes its prefix, or leaves the text alone.
+
+namespace flakescope {
+namespace {
+
+/// Whether `text` starts like `shape`, in which '0' stands for any digit.
+bool startsLike(std::string_view text, std::string_view shape) {
+    if (text.size() < shape.size())
+        return false;
+    for (size_t i = 0; i < shape.size(); ++i) {
+        if (shape[i] == '0' ? !isDigit(text[i]) : text[i] != shape[i])
+            return false;
+    }
+    return true;
+}
+
+bool skipGap(std::string_view& text) {
+    return text.empty() || skipPrefix(text, " ");
+}
+
+void skipSpaces(std::string_view& text, size_t most) {
+    for (; most > 0 && !text.empty() && isSpace(text[0]); --most)
+        text.remove_prefix(1);
+}
+
+std::string_view takeClock(std::string_view& text) {
+    if (!startsLike(text, "00:00:00"))
+        return {};
+    std::string_view rest = text.substr(8);
+    if (startsLike(rest, ".0") || startsLike(rest, ",0")) {
+        rest.remove_prefix(1);
+        takeDigits(rest);
+    }
+    const std::string_view clock = text.substr(0, text.size() - rest.size());
+    text = rest;
+    return clock;
+}
+
+std::string_view takeIsoTime(std::string_view& text) {
+    if (text.size() < 19 || !startsLike(text, "0000-00-00") || (text[10] != 'T' && text[10] != ' '))
+        return {};
+    std::string_view rest = text.substr(11);
+    if (takeClock(rest).empty())
+        return {};
+    if (!skipPrefix(rest, "Z") && (startsLike(rest, "+00") || startsLike(rest, "-00")))
+        rest.remove_prefix(startsLike(rest.substr(3), ":00") ? 6 : startsLike(rest.substr(3), "00") ? 5 : 3);
+    const std::string_view time = text.substr(0, text.size() - rest.size());
+    text = rest;
+    return time;
+}
+
+/// GitLab's "01O ", after the time.
+bool isGitLabStream(std::string_view text) {
+    return text.size() >= 3 && isHexDigit(text[0]) && isHexDigit(text[1]) && (text[2] == 'O' || text[2] == 'E') &&
+           (text.size() == 3 || text[3] == ' ' || text[3] == '+');
+}
+
+/// TeamCity, after the clock: "[Step 2/3] " or "W:\t [Step 2/3] ".
+bool skipTeamCityStep(std::string_view& text) {
+    std::string_view rest = text;
+    const bool isDownload = rest.size() >= 2 && rest[1] == ':' && contains("WEiF ", rest.substr(0, 1));
+    if (isDownload)
+        rest = trimLeft(rest.substr(2));
+    const size_t end =
+        rest.starts_with('[') && (!isDownload || contains(text.substr(0, text.size() - rest.size()), "\t"))
+            ? rest.find(']')
+            : std::string_view::npos;
+    if (end == std::string_view::npos && !isDownload)
+        return false;
+    text = end == std::string_view::npos ? text.substr(2) : rest.substr(end + 1);
+    skipGap(text);
+    return true;
+}
+
+/// "[2031-05-06T07:08:09.123Z] ", "[07:08:09][Step 2/3] ", "[rank3]:", "[1,3]<stderr>:".
+bool peelBracket(Line& line) {
+    std::string_view rest = line.text.substr(1);
+    std::string_view stamp = takeIsoTime(rest);
+    if (stamp.empty())
+        stamp = takeClock(rest);
+    if (!stamp.empty()) {
+        if (!skipPrefix(rest, "]") || !(skipTeamCityStep(rest) || skipGap(rest)))
+            return false;
+        if (line.stamp.empty())
+            line.stamp = stamp;
+    } else if (skipPrefix(rest, "rank") || skipPrefix(rest, "default")) {
+        const std::string_view rank = takeDigits(rest);
+        if (rank.empty() || !skipPrefix(rest, "]:"))
+            return false;
+        line.stream = rank;
+        skipGap(rest);
+    } else {
+        if (takeDigits(rest).empty() || !skipPrefix(rest, ","))
+            return false;
+        const std::string_view rank = takeDigits(rest);
+        if (!skipPrefix(rest, "]<stdout>:") && !skipPrefix(rest, "]<stderr>:"))
+            return false;
+        line.stream = rank;
+    }
+    line.text = rest;
+    return true;
+}
+
+/// bazel's "(07:08:09) " and Ray's "(Worker pid=77) ".
+bool peelParenthesis(Line& line) {
+    const size_t end = line.text.substr(0, 120).find(')');
+    if (end == std::string_view::npos)
+        return false;
+    const std::string_view inside = line.text.substr(1, end - 1);
+    if (inside.size() == 8 && startsLike(inside, "00:00:00"))
+        line.stamp = inside;
+    else if (contains(inside, "pid="))
+        line.stream = inside;
+    else
+        return false;
+    line.text.remove_prefix(end + 1);
+    skipGap(line.text);
+    return true;
+}
+
+/// BuildKit's "#12 34.56 ".
+bool peelBuildStep(Line& line) {
+    std::string_view rest = line.text.substr(1);
+    if (takeDigits(rest).empty() || !skipPrefix(rest, " ") || takeDigits(rest).empty() || !skipPrefix(rest, ".") ||
+        takeDigits(rest).empty() || !skipGap(rest))
+        return false;
+    line.stream = before(line.text, " ");
+    line.text = rest;
+    return true;
+}
+
+/// CTest's and srun's "7: ". srun pads to the widest rank; Rust's and TVM's frame numbers are padded further.
+bool peelRank(Line& line) {
+    std::string_view rest = line.text;
+    skipPrefix(rest, " ");
+    const std::string_view rank = takeDigits(rest);
+    if (rank.empty() || rank.size() > 6 || (line.text[0] == ' ' && rank.size() > 2) || !skipPrefix(rest, ":") ||
+        !skipGap(rest))
+        return false;
+    line.stream = rank;
+    line.text = rest;
+    return true;
+}
+
+/// docker compose's "tests-1  | ", and syslog's "May 06 07:08:09 ".
+bool peelWord(Line& line) {
+    std::string_view rest = line.text;
+    size_t end = 0;
+    while (end < rest.size() &&
+           (isLetter(rest[end]) || isDigit(rest[end]) || rest[end] == '-' || rest[end] == '_' || rest[end] == '.'))
+        ++end;
+    if (end == rest.size() || rest[end] != ' ')
+        return false;
+    const std::string_view word = rest.substr(0, end);
+    rest = trimLeft(rest.substr(end));
+    if (rest.starts_with('|') && word != "E") {
+        rest.remove_prefix(1);
+        if (!skipGap(rest))
+            return false;
+        line.stream = word;
+    } else {
+        if (word.size() != 3 || takeDigits(rest).empty() || !skipPrefix(rest, " "))
+            return false;
+        const std::string_view clock = takeClock(rest);
+        if (clock.empty() || !skipGap(rest) || !contains("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", word))
+            return false;
+        line.stamp = clock;
+    }
+    line.text = rest;
+    return true;
+}
+
+/// `gh run view --log` writes "job TAB step TAB" before GitHub's time.
+bool skipJobAndStep(std::string_view& text) {
+    std::string_view rest = after(after(text, "\t"), "\t");
+    skipPrefix(rest, "\xef\xbb\xbf");
+    if (!startsLike(rest, "0000-00-00T00:"))
+        return false;
+    text = rest;
+    return true;
+}
+
+/// A pasted line number, as from `cat -n`, `grep -n` or a web page.
+std::optional<int64_t> takeLineNumber(std::string_view& text) {
+    std::string_view rest = trimLeft(text);
+    const std::string_view digits = takeDigits(rest);
+    if (digits.empty() || digits.size() > 9 || !(rest.empty() || contains(" \t:-", rest.substr(0, 1))))
+        return std::nullopt;
+    text = rest.substr(rest.empty() ? 0 : 1);
+    return toNumber(digits);
+}
+
+} // namespace
+
+Prefixes::Prefixes(std::string_view head, const std::vector<Pattern>& custom) : m_custom(custom) {
+    std::string stripped;
+    if (hasEscapes(head)) {
+        // Buildkite: ESC _bk;t=1900000000000 BEL
+        std::string_view millis = after(head, "\x1b_bk;t=");
+        if (const auto value = toNumber(takeDigits(millis)); value && *value < int64_t{1} << 42)
+            m_firstTime = Time(Duration(*value));
+        head = stripEscapes(head, stripped);
+    }
+    constexpr size_t kLinesToJudge = 40;
+    std::vector<std::string_view> lines;
+    for (; !head.empty() && lines.size() < kLinesToJudge; head = after(head, "\n")) {
+        if (const std::string_view line = trimRight(firstLine(head)); !line.empty())
+            lines.push_back(line);
+    }
+    if (!lines.empty())
+        judgePasting(lines);
+}
+
+void Prefixes::judgePasting(const std::vector<std::string_view>& lines) {
+    m_outerIndent = indentOf(*std::ranges::min_element(lines, {}, indentOf));
+    m_quoted =
+        lines.size() > 1 && std::ranges::all_of(lines, [](std::string_view line) { return line.starts_with('>'); });
+    m_hasJobAndStep = std::ranges::any_of(lines, [](std::string_view line) { return skipJobAndStep(line); });
+
+    // Line numbers rise by small steps. CTest's and srun's repeat, and a backtrace's start at 0.
+    int64_t last = 0;
+    m_numbered = lines.size() > 1 && std::ranges::all_of(lines, [&](std::string_view line) {
+                     const std::optional<int64_t> number = takeLineNumber(line);
+                     const bool rises = number && *number > last && (last == 0 || *number < last + 10);
+                     last = number.value_or(0);
+                     return rises;
+                 });
+
+    size_t innerIndent = SIZE_MAX;
+    bool allHaveClocks = true;
+    size_t clockIndent = SIZE_MAX;
+    for (const std::string_view raw : lines) {
+        Line line{raw};
+        peel(line);
+        if (!m_firstTime)
+            m_firstTime = parseIsoTime(line.stamp);
+        m_splitsLines = m_splitsLines || (line.stamp.data() == raw.data() && line.stamp.size() < raw.size() &&
+                                          isGitLabStream(raw.substr(line.stamp.size() + 1)));
+        if (line.text.empty())
+            continue;
+        innerIndent = std::min(innerIndent, indentOf(line.text));
+        if (line.stamp.size() == 8)
+            clockIndent = std::min(clockIndent, indentOf(line.text));
+        else
+            allHaveClocks = false;
+    }
+    // Jenkins puts one or two spaces after its clock, and none before its own "[Pipeline]" lines.
+    if (!allHaveClocks && clockIndent != SIZE_MAX && clockIndent > 0)
+        m_clockGap = 2;
+    else if (innerIndent != SIZE_MAX)
+        m_innerIndent = innerIndent;
+}
+
+bool Prefixes::continuesLine(std::string_view raw) {
+    return !takeIsoTime(raw).empty() && skipPrefix(raw, " ") && isGitLabStream(raw) && raw.size() > 3 && raw[3] == '+';
+}
+
+void Prefixes::peel(Line& line) const {
+    skipSpaces(line.text, m_outerIndent);
+    if (m_quoted && skipPrefix(line.text, ">"))
+        skipGap(line.text);
+    if (m_numbered)
+        takeLineNumber(line.text);
+    if (m_hasJobAndStep)
+        skipJobAndStep(line.text);
+    constexpr int kMostPrefixes = 8;
+    for (int i = 0; i < kMostPrefixes && !line.text.empty() && (peelCustom(line) || peelOne(line)); ++i) {
+    }
+    skipSpaces(line.text, m_innerIndent);
+}
+
+bool Prefixes::peelCustom(Line& line) const {
+    return std::ranges::any_of(m_custom, [&](const Pattern& pattern) {
+        const Match match = pattern.match(line.text);
+        if (!match || match.begin() != 0 || match.end() == 0)
+            return false;
+        if (const std::string_view stream = match.named("stream"); !stream.empty())
+            line.stream = stream;
+        line.text.remove_prefix(match.end());
+        return true;
+    });
+}
+
+bool Prefixes::peelOne(Line& line) const {
+    switch (line.text[0]) {
+    case '[':
+        return peelBracket(line);
+    case '(':
+        return peelParenthesis(line);
+    case '#':
+        return peelBuildStep(line);
+    case ' ':
+        return peelRank(line);
+    case '\xef': // a byte order mark, where logs were joined
+        return skipPrefix(line.text, "\xef\xbb\xbf");
+    default:
+        return isDigit(line.text[0]) ? peelAfterDigit(line) : isLetter(line.text[0]) && peelWord(line);
+    }
+}
+
+/// "2031-05-06T07:08:09.1234567Z " (GitHub, Azure; GitLab adds "01O "), "07:08:09 " (Jenkins), or a rank.
+bool Prefixes::peelAfterDigit(Line& line) const {
+    std::string_view rest = line.text;
+    std::string_view stamp = takeIsoTime(rest);
+    const bool isClock = stamp.empty();
+    if (isClock)
+        stamp = takeClock(rest);
+    if (stamp.empty())
+        return peelRank(line);
+    if (!skipGap(rest))
+        return false;
+    if (isClock)
+        skipSpaces(rest, m_clockGap - 1);
+    else if (isGitLabStream(rest))
+        rest.remove_prefix(std::min<size_t>(4, rest.size()));
+    if (line.stamp.empty())
+        line.stamp = stamp;
+    line.text = rest;
+    return true;
+}
+
+} // namespace flakescope

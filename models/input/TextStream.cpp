@@ -1,0 +1,156 @@
+#include "input/TextStream.h"
+
+#include "text/Strings.h"
+
+#include <algorithm>
+#include <array>
+
+namespace flakescope {
+namespace {
+
+using namespace std::string_view_literals;
+
+enum class ByteOrder { Little, Big };
+
+/// By the byte order mark, or because every other byte is NUL and the rest are not.
+std::optional<ByteOrder> utf16Order(std::string_view head) {
+    if (head.starts_with("\xff\xfe"))
+        return ByteOrder::Little;
+    if (head.starts_with("\xfe\xff"))
+        return ByteOrder::Big;
+    head = head.substr(0, 512);
+    if (!contains(head, "\0"sv))
+        return std::nullopt;
+    std::array<size_t, 2> nuls{};
+    for (size_t i = 0; i < head.size(); ++i)
+        nuls[i % 2] += head[i] == '\0' ? 1 : 0;
+    const size_t units = head.size() / 2;
+    if (units < 4 || std::max(nuls[0], nuls[1]) * 10 < units * 7 || std::min(nuls[0], nuls[1]) * 10 > units)
+        return std::nullopt;
+    return nuls[1] > nuls[0] ? ByteOrder::Little : ByteOrder::Big;
+}
+
+class Utf16Decoder final : public ByteStream {
+public:
+    Utf16Decoder(ByteStream& inner, ByteOrder order) : m_inner(inner), m_order(order) {}
+
+    size_t read(std::span<char> into) override {
+        while (m_used == m_text.size()) {
+            if (!decodeMore())
+                return 0;
+        }
+        const size_t count = m_text.copy(into.data(), into.size(), m_used);
+        m_used += count;
+        return count;
+    }
+
+private:
+    bool decodeMore() {
+        std::array<char, 16 << 10> bytes{};
+        const size_t count = m_inner.read(bytes);
+        m_text.clear();
+        m_used = 0;
+        for (const char c : std::span(bytes).first(count)) {
+            const auto byte = static_cast<unsigned char>(c);
+            if (m_hasFirstByte)
+                addUnit(m_order == ByteOrder::Little ? m_firstByte | byte << 8 : m_firstByte << 8 | byte);
+            m_firstByte = byte;
+            m_hasFirstByte = !m_hasFirstByte;
+        }
+        return count > 0;
+    }
+
+    void addUnit(uint32_t unit) {
+        const uint32_t high = m_highSurrogate;
+        m_highSurrogate = unit >= 0xd800 && unit < 0xdc00 ? unit : 0;
+        if (m_highSurrogate != 0)
+            return;
+        if (unit >= 0xdc00 && unit < 0xe000)
+            unit = high != 0 ? 0x10000 + ((high - 0xd800) << 10) + (unit - 0xdc00) : 0xfffd;
+        if (unit < 0x80) {
+            m_text += static_cast<char>(unit);
+            return;
+        }
+        const int trailing = unit < 0x800 ? 1 : unit < 0x10000 ? 2 : 3;
+        m_text += static_cast<char>(0xff80U >> trailing | unit >> (6 * trailing));
+        for (int i = trailing - 1; i >= 0; --i)
+            m_text += static_cast<char>(0x80 | (unit >> (6 * i) & 0x3f));
+    }
+
+    ByteStream& m_inner;
+    ByteOrder m_order;
+    std::string m_text;
+    size_t m_used = 0;
+    uint32_t m_firstByte = 0;
+    bool m_hasFirstByte = false;
+    uint32_t m_highSurrogate = 0;
+};
+
+/// Progress bars also use CR, so its lines must differ as lines do: a bar redraws much the same text.
+bool endsLinesWithCr(std::string_view head) {
+    if (contains(head, "\n") || !contains(head, "\r"))
+        return false;
+    const std::vector<std::string_view> lines = split(head, '\r');
+    const auto bars = std::ranges::count_if(lines, [](std::string_view line) { return contains(line, "%"); });
+    return head.size() < PeekStream::kHeadBytes || static_cast<size_t>(bars) * 10 < lines.size() * 9;
+}
+
+} // namespace
+
+std::optional<std::string> whyNotText(std::string_view head) {
+    if (head.starts_with("\177ELF"))
+        return head.size() > 17 && head[16] + head[17] == 4 ? "skipped: not a text file (a core dump)"
+                                                            : "skipped: not a text file (a program)";
+    constexpr std::array kMagic{
+        "\x89PNG"sv, "\xff\xd8\xff"sv, "GIF87a"sv,     "GIF89a"sv,           "%PDF-"sv,           "SQLite format 3\0"sv,
+        "MDMP"sv,    "!<arch>\n"sv,    "7z\xbc\xaf"sv, "\xca\xfe\xba\xbe"sv, "\xcf\xfa\xed\xfe"sv};
+    if (std::ranges::any_of(kMagic, [&](std::string_view magic) { return head.starts_with(magic); }))
+        return "skipped: not a text file";
+    if (utf16Order(head))
+        return std::nullopt;
+    // Runs of NUL are left out of the count: a log that was truncated under its writer starts with a hole.
+    size_t bytes = 0;
+    size_t controls = 0;
+    char last = 1;
+    for (const char c : head.substr(0, 2048)) {
+        if (c != '\0' || last != '\0') {
+            ++bytes;
+            controls += static_cast<unsigned char>(c) < 0x20 && !(c >= '\a' && c <= '\r') && c != '\x1b' ? 1 : 0;
+        }
+        last = c;
+    }
+    const std::string_view sample = head.substr(0, 2048);
+    const bool isNoise = controls * 14 > bytes && (toUtf8(sample).size() - sample.size()) * 4 > bytes;
+    if (controls >= 8 && (controls * 10 > bytes * 3 || isNoise))
+        return "skipped: not a text file";
+    return std::nullopt;
+}
+
+TextStream::TextStream(PeekStream& bytes) : m_text(&bytes) {
+    if (const std::optional<ByteOrder> order = utf16Order(bytes.head())) {
+        m_decoder = std::make_unique<Utf16Decoder>(bytes, *order);
+        m_text = &m_decoded.emplace(*m_decoder);
+    }
+    if (m_text->head().starts_with("\xef\xbb\xbf")) {
+        m_markBytes = 3;
+        m_text->skip(m_markBytes);
+    }
+    m_endsLinesWithCr = endsLinesWithCr(m_text->head());
+}
+
+std::string_view TextStream::head() const {
+    return m_text->head().substr(m_markBytes);
+}
+
+std::optional<uint64_t> TextStream::verbatimFrom() const {
+    return m_decoder || m_endsLinesWithCr ? std::nullopt : std::optional<uint64_t>(m_markBytes);
+}
+
+size_t TextStream::read(std::span<char> into) {
+    const size_t count = m_text->read(into);
+    if (m_endsLinesWithCr)
+        std::ranges::replace(into.first(count), '\r', '\n');
+    return count;
+}
+
+} // namespace flakescope

@@ -1,0 +1,77 @@
+#pragma once
+
+// Rules are what flakescope knows as data: its own lists of frames, and what users add. docs/rules.md has the format.
+
+#include "text/Pattern.h"
+#include "trial/Run.h"
+
+#include <stdexcept>
+
+namespace flakescope {
+
+struct FacetRule {
+    std::string name;
+    Pattern pattern; ///< its first group is the value
+};
+
+struct CrashRule {
+    Pattern pattern; ///< may have the groups message, signal, pid and test
+    std::optional<Signal> signal;
+};
+
+struct ResultRule {
+    Pattern pattern; ///< has the group test, and may have message
+    Status status;   ///< Unfinished says that the test starts
+};
+
+/// Patterns over the normalised names of functions, or over the paths of files and modules.
+struct FrameRules {
+    std::vector<Pattern> ignore; ///< reporters, and what only delivers the blow
+    std::vector<Pattern> ignoreFiles;
+    std::vector<Pattern> harness; ///< what calls the tests
+    std::vector<Pattern> harnessFiles;
+    std::vector<Pattern> tests; ///< the tests themselves
+};
+
+enum class SplitBy : uint8_t { Test, Signal, Message, Caller };
+inline constexpr std::array<SplitBy, 4> kSplits{SplitBy::Test, SplitBy::Signal, SplitBy::Message, SplitBy::Caller};
+std::string_view nameOf(SplitBy split);
+
+/// An edit of the groups. Edits apply in order, so a later one can name what an earlier one made.
+struct GroupEdit {
+    std::vector<std::string> ids; ///< more than one merges them, under the first id
+    std::string name;             ///< empty keeps the title
+    std::optional<SplitBy> splitBy;
+
+    bool operator==(const GroupEdit&) const = default;
+};
+
+struct Rules {
+    std::vector<Pattern> prefixes;
+    std::vector<FacetRule> facets;
+    std::vector<CrashRule> crashes;
+    std::vector<ResultRule> results;
+    FrameRules frames;
+    std::vector<GroupEdit> groups;
+
+    void add(const Rules& more);
+    /// Equal for rules that read a log in the same way.
+    std::string readingKey() const;
+};
+
+/// Names the file, the place in it and the cause.
+class RulesError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Throws RulesError.
+Rules parseRules(std::string_view json, std::string_view fileName);
+/// Throws RulesError.
+Rules readRules(const std::string& file);
+/// resources/default-rules.json.
+const Rules& defaultRules();
+/// A rules file that holds just these edits.
+std::string rulesText(const std::vector<GroupEdit>& edits);
+
+} // namespace flakescope

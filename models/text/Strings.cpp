@@ -1,0 +1,180 @@
+#include "text/Strings.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace flakescope {
+namespace {
+
+char lower(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c;
+}
+
+bool isContinuation(char c) {
+    return (static_cast<unsigned char>(c) & 0xc0) == 0x80;
+}
+
+/// The length of the well-formed multi-byte sequence that `text` starts with, or 0.
+size_t sequenceLength(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text[0]);
+    const size_t length = lead >= 0xf5 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc2 ? 2 : 0;
+    if (length == 0 || text.size() < length || !std::ranges::all_of(text.substr(1, length - 1), isContinuation))
+        return 0;
+    const auto second = static_cast<unsigned char>(text[1]);
+    const bool overlong = (lead == 0xe0 && second < 0xa0) || (lead == 0xf0 && second < 0x90);
+    const bool noCharacter = (lead == 0xed && second > 0x9f) || (lead == 0xf4 && second > 0x8f);
+    return overlong || noCharacter ? 0 : length;
+}
+
+} // namespace
+
+std::optional<int64_t> toNumber(std::string_view text) {
+    const int base = skipPrefix(text, "0x") || skipPrefix(text, "0X") ? 16 : 10;
+    int64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    if (error != std::errc() || end != text.data() + text.size())
+        return std::nullopt;
+    return value;
+}
+
+uint32_t toCount(std::string_view text) {
+    const int64_t value = toNumber(text).value_or(0);
+    return value > 0 && value <= INT32_MAX ? static_cast<uint32_t>(value) : 0;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        parts.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string text;
+    for (const std::string& part : parts) {
+        if (&part != parts.data())
+            text += separator;
+        text += part;
+    }
+    return text;
+}
+
+std::string lowercase(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), lower);
+    return result;
+}
+
+std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
+}
+
+bool containsIgnoringCase(std::string_view text, std::string_view part) {
+    return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+}
+
+std::string toUtf8(std::string_view bytes) {
+    if (std::ranges::all_of(bytes, [](char c) { return static_cast<unsigned char>(c) < 0x80; }))
+        return std::string(bytes);
+    std::string text;
+    text.reserve(bytes.size());
+    while (!bytes.empty()) {
+        const auto byte = static_cast<unsigned char>(bytes[0]);
+        const size_t length = byte < 0x80 ? 1 : sequenceLength(bytes);
+        if (length > 0) {
+            text += bytes.substr(0, length);
+        } else {
+            text += static_cast<char>(0xc0 | byte >> 6);
+            text += static_cast<char>(0x80 | (byte & 0x3f));
+        }
+        bytes.remove_prefix(std::max<size_t>(length, 1));
+    }
+    return text;
+}
+
+std::string printable(std::string_view bytes) {
+    const std::string text = toUtf8(bytes);
+    std::string result;
+    result.reserve(text.size());
+    for (size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        const bool isC1 = byte == 0xc2 && static_cast<unsigned char>(text[i + 1]) < 0xa0;
+        if (isC1 || byte == 0x7f || (byte < 0x20 && byte != '\n' && byte != '\t')) {
+            result += "\uFFFD";
+            i += isC1 ? 1 : 0;
+        } else {
+            result += text[i];
+        }
+    }
+    return result;
+}
+
+std::string shortened(std::string_view text, size_t limit) {
+    if (text.size() <= limit)
+        return std::string(text);
+    while (limit > 0 && isContinuation(text[limit]))
+        --limit;
+    return std::string(text.substr(0, limit)) + "…";
+}
+
+std::string withCommas(uint64_t number) {
+    std::string text = std::to_string(number);
+    for (size_t at = text.size(); at > 3; at -= 3)
+        text.insert(at - 3, 1, ',');
+    return text;
+}
+
+std::string counted(uint64_t count, std::string_view one, std::string_view many) {
+    std::string text = withCommas(count) + ' ';
+    if (count == 1)
+        return text.append(one);
+    return many.empty() ? text.append(one).append("s") : text.append(many);
+}
+
+std::string shellQuoted(std::string_view word) {
+    const auto isPlain = [](char c) { return isLetter(c) || isDigit(c) || contains("_-+=:,./@%", {&c, 1}); };
+    if (!word.empty() && std::ranges::all_of(word, isPlain))
+        return std::string(word);
+    return '\'' + replaceAll(word, "'", R"('\'')") + '\'';
+}
+
+bool naturalLess(std::string_view a, std::string_view b) {
+    std::string_view left = a;
+    std::string_view right = b;
+    const auto takeNumber = [](std::string_view& text) {
+        const std::string_view digits = takeDigits(text);
+        return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
+    };
+    while (!left.empty() && !right.empty()) {
+        if (isDigit(left[0]) && isDigit(right[0])) {
+            const std::string_view x = takeNumber(left);
+            const std::string_view y = takeNumber(right);
+            if (x != y)
+                return x.size() != y.size() ? x.size() < y.size() : x < y;
+        } else if (left[0] != right[0]) {
+            return static_cast<unsigned char>(left[0]) < static_cast<unsigned char>(right[0]);
+        } else {
+            left.remove_prefix(1);
+            right.remove_prefix(1);
+        }
+    }
+    return left.empty() != right.empty() ? left.empty() : a < b;
+}
+
+uint64_t stableHash(std::string_view text) {
+    uint64_t hash = 0xcbf29ce484222325; // FNV-1a, then a mix that spreads the last bytes over all the bits
+    for (const char c : text)
+        hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+    hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
+} // namespace flakescope

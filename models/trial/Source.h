@@ -1,0 +1,44 @@
+#pragma once
+
+#include "trial/Ids.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace flakescope {
+
+/// A line that starts at a known byte of a log's decoded text.
+struct Landmark {
+    LineNumber line = 1;
+    uint64_t offset = 0;
+};
+
+/// What tells that a file has changed.
+struct FileStamp {
+    uint64_t size = 0;
+    int64_t modifiedNanos = 0;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// Where a log's bytes are. The text itself is not kept.
+struct Source {
+    std::string file;
+    uint32_t member = 0; ///< which of the logs in the file, in the order in which an archive holds them
+    FileStamp stamp;
+    LineNumber lineCount = 0;
+    std::vector<Landmark> landmarks;       ///< sparse and ascending
+    std::shared_ptr<const void> keepAlive; ///< holds the copy of a pipe, which cannot be read twice
+};
+
+/// Something that could not be read, or only in part.
+struct Problem {
+    std::string path;
+    std::string message;
+    bool givenPathMissing = false;
+
+    bool operator==(const Problem&) const = default;
+};
+
+} // namespace flakescope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace flakescope {
+
+/// What a runner takes to run a test again, stored once in a NamePool. The default value is "no test".
+/// Two names are equal only if they come from the same pool.
+class TestName {
+public:
+    struct Entry {
+        std::string text;
+        uint32_t index;
+    };
+
+    TestName() = default;
+    explicit TestName(const Entry* entry) : m_entry(entry) {}
+
+    explicit operator bool() const { return m_entry != nullptr; }
+    std::string_view text() const { return m_entry ? std::string_view(m_entry->text) : std::string_view(); }
+    /// Below NamePool::size(), for arrays by test. It depends on the timing of threads, so never order output by it.
+    uint32_t index() const { return m_entry->index; }
+    bool operator==(const TestName&) const = default;
+
+private:
+    const Entry* m_entry = nullptr;
+};
+
+/// Owns the names of tests. Thread-safe; names stay valid while it lives.
+class NamePool {
+public:
+    TestName intern(std::string_view text);
+    size_t size() const;
+
+private:
+    mutable std::mutex m_mutex;
+    std::deque<TestName::Entry> m_entries;
+    std::unordered_map<std::string_view, const TestName::Entry*> m_byText;
+};
+
+/// One thread's way into a NamePool: a name that it has met before takes no lock.
+class NameCache {
+public:
+    explicit NameCache(std::shared_ptr<NamePool> pool);
+    TestName intern(std::string_view text);
+    const std::shared_ptr<NamePool>& pool() const { return m_pool; }
+
+private:
+    TestName& slotOf(std::string_view text);
+
+    std::shared_ptr<NamePool> m_pool;
+    std::vector<TestName> m_slots;
+    size_t m_used = 0;
+};
+
+/// The name without its parameters: "a.py::t[1]" is "a.py::t", and "ib/md.fork/2" is "md.fork".
+std::string testFamily(std::string_view name);
+/// The part that tells a test from its neighbours: "a.py::Class::t[1]" is "t[1]".
+std::string_view shortTestName(std::string_view name);
+
+} // namespace flakescope
