@@ -1,0 +1,65 @@
+#include "parse/LeadUp.h"
+
+#include "text/Pattern.h"
+#include "text/Strings.h"
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+const Pattern kAssignment(R"(^\w+=(?:'[^']*'|\S*)$)");
+// What a script does around the command that matters.
+const Pattern kChore(
+    R"(^(?:'\['|\[\[?|test|echo|printf|cd|ls|set|export|exit|hostname|date|true|false|cat|tee|mkdir|rm|sleep|for|case|local|source|ulimit|grep|tail|pwd)(?: |$))");
+const Pattern kError(
+    R"((?i)error|fail|fatal|abort|panic|assert|timed? ?out|cannot|can't|unable|invalid|corrupt|out of|denied|refused|warning)");
+const Pattern kGivingUp(R"((?i)\b(?:fatal|panic|abort(?:ing)?|assert(?:ion)?|terminating)\b)");
+
+std::optional<std::string_view> echoed(std::string_view text) {
+    if (skipPrefix(text, "+ ") || skipPrefix(text, "$ ") || skipPrefix(text, "##[group]Run ") ||
+        skipPrefix(text, "[command]") || skipPrefix(text, "Test command: "))
+        return text;
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<QuotedLine> echoedCommand(const std::vector<QuotedLine>& lines) {
+    std::optional<QuotedLine> command;
+    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+        const std::optional<std::string_view> text = echoed(line->text);
+        const bool isAssignment = text && kAssignment.matches(*text);
+        if (command && !isAssignment)
+            break;
+        if (command)
+            command = {line->line, std::string(*text) + ' ' + command->text};
+        else if (text && !isAssignment && !kChore.matches(*text))
+            command = {line->line, std::string(*text)};
+    }
+    return command;
+}
+
+void addLeadUp(Incident& crash, std::vector<QuotedLine> lines, bool mayHoldCause) {
+    constexpr size_t kLastFew = 3;
+    constexpr size_t kMostLines = 8;
+    std::erase_if(lines, [](const QuotedLine& line) {
+        return line.text.find_first_not_of("-=*~ #") == std::string::npos || echoed(line.text);
+    });
+    const bool isDeliberate =
+        !crash.signal || crash.signal == Signal::Abrt || crash.signal == Signal::Trap || crash.signal == Signal::Ill;
+    if (mayHoldCause && isDeliberate && !lines.empty() && crash.blowLine - lines.back().line <= 2 &&
+        kGivingUp.matches(lines.back().text)) {
+        crash.line = crash.blowLine = lines.back().line;
+        crash.cause = shortened(trim(lines.back().text), 500);
+        crash.addToMessage(crash.cause);
+    }
+    for (size_t age = 0; age < lines.size() && crash.leadUp.size() < kMostLines; ++age) {
+        const QuotedLine& line = lines[lines.size() - 1 - age];
+        if (age < kLastFew || kError.matches(line.text))
+            crash.leadUp.push_back({line.line, shortened(line.text, 500)});
+    }
+    std::ranges::reverse(crash.leadUp);
+}
+
+} // namespace flakescope

@@ -1,0 +1,16 @@
+#pragma once
+
+// What the lines just before a crash say about it.
+
+#include "trial/Incident.h"
+
+namespace flakescope {
+
+/// The last command that a shell echoed (`set -x`, "$ ", a CI step), with the variables set just before it.
+std::optional<QuotedLine> echoedCommand(const std::vector<QuotedLine>& lines);
+
+/// Keeps the lines that read like errors, and the last few. If `mayHoldCause`, a last line in which the program says
+/// that it gives up ("fatal: invariant violated") becomes the start of the crash.
+void addLeadUp(Incident& crash, std::vector<QuotedLine> lines, bool mayHoldCause);
+
+} // namespace flakescope
