@@ -1,0 +1,45 @@
+#pragma once
+
+// The subcommands, each in a file of its own. main.cpp maps the command line onto these options.
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace flakescope::cli {
+
+enum class ExitStatus { Ok = 0, Tripped = 1, Trouble = 2 };
+
+/// Ends the command with its message and ExitStatus::Trouble.
+class CommandError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+enum class Format { Text, Markdown, Json, Pdf };
+
+struct OutputOptions {
+    std::optional<Format> format;
+    std::string file;
+    size_t markdownLimit;
+};
+
+struct InputOptions {
+    std::vector<std::string> excludes;
+    std::vector<std::string> where;
+    std::vector<std::string> rulesFiles;
+    bool splitSessions = false;
+    unsigned jobs = 0;
+};
+
+enum class FailOn { Crash, Failure };
+
+struct ReportOptions {
+    std::vector<std::string> paths;
+    std::optional<FailOn> failOn;
+};
+
+ExitStatus report(const ReportOptions& options, const InputOptions& input, const OutputOptions& output);
+
+} // namespace flakescope::cli

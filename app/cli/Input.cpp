@@ -1,0 +1,62 @@
+#include "app/cli/Input.h"
+
+#include "app/cli/Terminal.h"
+#include "snapshot/Load.h"
+#include "text/Strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+
+namespace flakescope::cli {
+
+std::shared_ptr<const Collection> readLogs(const std::vector<std::string>& paths, const InputOptions& options) {
+    LoadOptions loadOptions{.excludes = options.excludes, .splitSessions = options.splitSessions, .jobs = options.jobs};
+    for (const std::string& file : options.rulesFiles)
+        loadOptions.rules.add(readRules(file));
+    LoadProgress progress;
+    auto loading = std::async(isTerminal(stderr) ? std::launch::async : std::launch::deferred,
+                              [&] { return load(paths, loadOptions, {}, &progress); });
+    while (loading.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout)
+        showProgress(fmt::format("Read {} of {} ({} MB)", withCommas(progress.files),
+                                 counted(progress.totalFiles, "file"), withCommas(progress.bytes / 1'000'000)));
+    showProgress({});
+
+    std::shared_ptr<const Collection> collection = loading.get();
+    constexpr size_t kMostWarnings = 50;
+    for (const Problem& problem :
+         std::span(collection->problems).first(std::min(collection->problems.size(), kMostWarnings)))
+        warn(problem.path + ": " + problem.message);
+    if (collection->problems.size() > kMostWarnings)
+        warn(fmt::format("and {}; --format json lists all",
+                         counted(collection->problems.size() - kMostWarnings, "more problem")));
+    if (collection->runs.empty())
+        throw CommandError("no log could be read from " + join(paths, ", "));
+    return collection;
+}
+
+Filter filterOf(const InputOptions& options, const Collection& collection) {
+    Filter filter;
+    for (const std::string& condition : options.where) {
+        const std::string name(before(condition, "="));
+        const std::string_view value = after(condition, "=");
+        filter.facets[name].emplace(value);
+        const FacetInfo* const facet = collection.facetNamed(name);
+        std::vector<std::string> known;
+        for (size_t i = 0; i < std::min<size_t>(facet ? facet->values.size() : collection.facets.size(), 20); ++i)
+            known.push_back(facet ? facet->values[i].first : collection.facets[i].name);
+        if (!facet)
+            warn(fmt::format("no run has the facet \"{}\"{}", name,
+                             known.empty() ? "" : "; there are " + join(known, ", ")));
+        else if (std::ranges::none_of(facet->values, [&](const auto& entry) { return entry.first == value; }))
+            warn(fmt::format("no run has {}; there are {}", condition, join(known, ", ")));
+    }
+    return filter;
+}
+
+ExitStatus statusOf(const Collection& collection) {
+    return std::ranges::any_of(collection.problems, &Problem::givenPathMissing) ? ExitStatus::Trouble : ExitStatus::Ok;
+}
+
+} // namespace flakescope::cli

@@ -1,0 +1,57 @@
+#include "app/cli/Output.h"
+
+#include "app/cli/Terminal.h"
+#include "input/ByteStream.h"
+#include "report/SaveFile.h"
+#include "text/Strings.h"
+
+#include <cstdlib>
+
+namespace flakescope::cli {
+namespace {
+
+bool isStandardOutput(const OutputOptions& options) {
+    return options.file.empty() || options.file == "-";
+}
+
+std::string render(const Renderings& result, const OutputOptions& options) {
+    const bool toTerminal = isStandardOutput(options) && isTerminal(stdout);
+    switch (formatOf(options)) {
+    case Format::Json:
+        return result.json();
+    case Format::Markdown:
+        return markdownWithin(options.markdownLimit, result.document);
+    case Format::Pdf:
+        if (!result.pdf || toTerminal)
+            throw CommandError(result.pdf ? "a PDF is not for a terminal; give a file with -o"
+                                          : "this command writes no PDF; use text, markdown or json");
+        return result.pdf();
+    case Format::Text:
+        break;
+    }
+    const char* const noColour = std::getenv("NO_COLOR");
+    return toText(result.document({}), toTerminal && !(noColour && *noColour));
+}
+
+} // namespace
+
+Format formatOf(const OutputOptions& options) {
+    const std::string ending = lowercase(afterLast(baseName(options.file), "."));
+    const Format byEnding = ending == "json"                         ? Format::Json
+                            : ending == "pdf"                        ? Format::Pdf
+                            : ending == "md" || ending == "markdown" ? Format::Markdown
+                                                                     : Format::Text;
+    return options.format.value_or(contains(baseName(options.file), ".") ? byEnding : Format::Text);
+}
+
+void write(const Renderings& result, const OutputOptions& options) {
+    const std::string bytes = render(result, options);
+    if (!isStandardOutput(options)) {
+        if (const std::optional<std::string> error = saveFile(options.file, bytes))
+            throw CommandError(*error);
+    } else if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0) {
+        throw CommandError(InputError::fromSystem("standard output cannot be written").what());
+    }
+}
+
+} // namespace flakescope::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/cli/Commands.h"
+#include "report/SummaryReport.h"
+
+namespace flakescope::cli {
+
+/// A command's result, in each of the forms that it can take.
+struct Renderings {
+    std::function<Document(const Extent&)> document;
+    std::function<std::string()> json;
+    std::function<std::string()> pdf;
+};
+
+/// The one that was asked for, or that the file's ending stands for.
+Format formatOf(const OutputOptions& options);
+/// Throws CommandError.
+void write(const Renderings& result, const OutputOptions& options);
+
+} // namespace flakescope::cli

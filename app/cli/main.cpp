@@ -1,0 +1,105 @@
+// The command line. It is the only file that includes CLI11, which is slow to compile.
+
+#include "app/cli/Commands.h"
+#include "app/cli/Terminal.h"
+#include "report/SummaryReport.h"
+
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+
+namespace flakescope::cli {
+namespace {
+
+template <typename Value>
+void addChoice(CLI::App& command, const std::string& name, std::optional<Value>& target,
+               const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
+    std::vector<std::string> words;
+    std::ranges::transform(choices, std::back_inserter(words), [](const auto& choice) { return choice.first; });
+    const auto choose = [&target, choices](const std::string& word) {
+        target = std::ranges::find(choices, word, [](const auto& choice) { return choice.first; })->second;
+    };
+    command.add_option_function<std::string>(name, choose, help)->check(CLI::IsMember(words))->type_name("");
+}
+
+CLI::Option* addRepeatable(CLI::App& command, const std::string& name, std::vector<std::string>& target,
+                           const std::string& valueName, const std::string& help) {
+    return command.add_option(name, target, help)->allow_extra_args(false)->type_name(valueName);
+}
+
+void addOutputOptions(CLI::App& command, OutputOptions& output, InputOptions& input) {
+    addChoice<Format>(
+        command, "--format", output.format,
+        {{"text", Format::Text}, {"markdown", Format::Markdown}, {"json", Format::Json}, {"pdf", Format::Pdf}},
+        "Without it, the ending of -o decides; otherwise text");
+    command.add_option("-o,--output", output.file, "Write here, not to standard output")->type_name("FILE");
+    command.add_option("--markdown-limit", output.markdownLimit, "Keep markdown under N characters; 0 for no limit")
+        ->type_name("N")
+        ->capture_default_str();
+    addRepeatable(command, "--rules", input.rulesFiles, "FILE", "Apply a rules file");
+}
+
+void addInputOptions(CLI::App& command, InputOptions& input) {
+    addRepeatable(command, "--exclude", input.excludes, "GLOB", "Leave out the files and folders that match");
+    addRepeatable(command, "--where", input.where, "FACET=VALUE", "Count only the runs that have this facet value")
+        ->check([](const std::string& text) {
+            return text.find('=') != std::string::npos && text[0] != '='
+                       ? ""
+                       : "\"" + text + "\" is not of the form FACET=VALUE";
+        });
+    command.add_flag("--split-sessions", input.splitSessions, "Make a run of each test session in a log");
+    command.add_option("-j,--jobs", input.jobs, "Read with N threads; by default one per processor")
+        ->check(CLI::Range(1, 1024).description(""))
+        ->type_name("N");
+}
+
+ExitStatus run(int argc, char** argv) {
+    CLI::App app("Says from raw test logs how often runs crash, in which test, and whether it is one bug or several.",
+                 "flakescope-cli");
+    app.set_version_flag("--version", "flakescope-cli " FLAKESCOPE_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(
+        "Exit status: 0 when done, 1 when --fail-on trips, 2 for a wrong call or a path that cannot be read or written.");
+    InputOptions input;
+    OutputOptions output{.markdownLimit = kMarkdownLimit};
+
+    ReportOptions reportOptions;
+    CLI::App& reportCommand = *app.add_subcommand("report", "Summarise folders, logs and archives");
+    reportCommand.add_option("PATH", reportOptions.paths, "A folder, a log, an archive, or - for standard input")
+        ->required()
+        ->type_name("");
+    addChoice<FailOn>(reportCommand, "--fail-on", reportOptions.failOn,
+                      {{"crash", FailOn::Crash}, {"failure", FailOn::Failure}},
+                      "Exit with 1 if a run crashed, or if one crashed, timed out, failed or is incomplete");
+    addOutputOptions(reportCommand, output, input);
+    addInputOptions(reportCommand, input);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        if (error.get_exit_code() != 0)
+            throw CommandError(std::string(error.what()) + "; see --help");
+        app.exit(error);
+        return ExitStatus::Ok;
+    }
+    if (reportCommand)
+        return report(reportOptions, input, output);
+    std::cerr << app.help();
+    return ExitStatus::Trouble;
+}
+
+} // namespace
+} // namespace flakescope::cli
+
+int main(int argc, char** argv) {
+    using namespace flakescope::cli;
+    std::signal(SIGXFSZ, SIG_IGN); // a write past the size limit is then an error that can be reported
+    try {
+        return static_cast<int>(run(argc, argv));
+    } catch (const std::bad_alloc&) {
+        warn("there is not enough memory");
+    } catch (const std::exception& error) {
+        warn(error.what());
+    }
+    return static_cast<int>(ExitStatus::Trouble);
+}

@@ -1,0 +1,79 @@
+#pragma once
+
+// A report as blocks of text, from which the plain text, the markdown and the PDF are all made.
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace flakescope {
+
+struct Span {
+    enum Style : uint8_t {
+        Plain,
+        Strong,
+        Code, ///< for all that comes from a log
+    };
+
+    std::string text;
+    Style style = Plain;
+};
+
+using Text = std::vector<Span>;
+
+inline Span code(std::string_view text) {
+    return {std::string(text), Span::Code};
+}
+inline Span strong(std::string text) {
+    return {std::move(text), Span::Strong};
+}
+std::string plainText(const Text& text);
+
+struct Heading {
+    int level; ///< 1 to 3
+    Text text;
+};
+
+struct Paragraph {
+    Text text;
+};
+
+struct Bullets {
+    std::vector<Text> items;
+};
+
+/// Lines of a log or a stack.
+struct Listing {
+    std::string caption;
+    std::vector<std::string> lines;
+    bool folded = false;  ///< where the format can fold
+    std::string language; ///< for markdown's highlighting
+};
+
+struct Table {
+    struct Column {
+        std::string title;
+        bool isNumber = false;
+    };
+
+    std::vector<Column> columns;
+    std::vector<std::vector<Text>> rows;
+    std::string foldedCaption; ///< if not empty, the table is folded under it where the format can fold
+};
+
+/// A chart, which only the PDF shows.
+enum class Figure : uint8_t { Outcomes, Timeline, FlakeRates, Comparison };
+
+using Block = std::variant<Heading, Paragraph, Bullets, Listing, Table, Figure>;
+
+struct Document {
+    std::string title;
+    std::vector<Block> blocks;
+};
+
+/// For a terminal or a text file. Control characters from logs are replaced.
+std::string toText(const Document& document, bool useColour = false);
+/// GitHub's markdown. What comes from logs cannot become markup, a link or a mention.
+std::string toMarkdown(const Document& document);
+
+} // namespace flakescope

@@ -1,0 +1,107 @@
+#include "report/JsonReport.h"
+
+#include "report/JsonValues.h"
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+Json countsJson(const Counts& counts) {
+    Json json = Json::object();
+    json["passed"] = counts.passed;
+    json["failed"] = counts.failed;
+    json["error"] = counts.error;
+    json["skipped"] = counts.skipped;
+    return json;
+}
+
+Json runJson(const Collection& all, RunId id) {
+    const Run& run = all[id];
+    Json json = Json::object();
+    json.get_ref<Json::object_t&>().reserve(14);
+    json["path"] = run.path;
+    json["outcome"] = nameOf(run.outcome);
+    json["started"] = run.started ? Json(isoText(*run.started)) : Json();
+    json["counts"] = countsJson(run.counts);
+    Json& facets = json["facets"] = Json::object();
+    for (const auto& [name, value] : run.facets)
+        facets[name] = value;
+    json["counted"] = run.isCounted();
+    json["dialects"] = run.dialects;
+    json["command"] = textOrNull(run.command);
+    Json& retried = json["retried"] = Json::array();
+    for (const TestName test : run.retried)
+        retried.push_back(test.text());
+    for (const char* key : {"failures", "crashes", "findings", "earlier_attempts"})
+        json[key] = Json::array();
+    for (uint32_t index = 0; index < run.incidents.size(); ++index) {
+        const Incident& incident = run.incidents[index];
+        const char* const key = incident.kind == IncidentKind::Crash     ? "crashes"
+                                : incident.kind == IncidentKind::Finding ? "findings"
+                                : incident.retried                       ? "earlier_attempts"
+                                                                         : "failures";
+        json[key].push_back(toJson(incident, all[all.grouping.groupOf({id, index})].id));
+    }
+    return json;
+}
+
+Json groupJson(const SummaryInput& input, const GroupTally& tally) {
+    const Collection& all = input.snapshot.collection();
+    const Group& group = all[tally.group];
+    Json tests = Json::array();
+    for (const auto& [test, count] : tally.tests)
+        tests.push_back({{"name", textOrNull(test.text())}, {"count", count}});
+    Json occurrences = Json::array();
+    for (const IncidentRef ref : tally.occurrences)
+        occurrences.push_back({{"path", all[ref.run].path}, {"line", all[ref].line}});
+    return {{"id", group.id},
+            {"kind", nameOf(group.kind)},
+            {"title", group.title},
+            {"rate", toJson(tally.rate)},
+            {"suspects", nullptr},
+            {"signature", group.signature.describe()},
+            {"edited", group.edited},
+            {"tests", std::move(tests)},
+            {"occurrences", std::move(occurrences)}};
+}
+
+Json testJson(const TestTally& test) {
+    return {{"name", test.name},
+            {"rate", toJson(test.rate)},
+            {"crashed", test.crashed},
+            {"failed", test.failed},
+            {"error", test.errored},
+            {"skipped", test.skipped},
+            {"health", wordFor(test.health())}};
+}
+
+} // namespace
+
+std::string summaryJson(const SummaryInput& input) {
+    const Snapshot& snapshot = input.snapshot;
+    const Collection& all = snapshot.collection();
+    const Summary& summary = snapshot.summary();
+    Json outcomes = Json::object();
+    for (const Outcome outcome : kOutcomes) {
+        if (summary.count(outcome) > 0)
+            outcomes[std::string(nameOf(outcome))] = summary.count(outcome);
+    }
+    std::vector<RunId> runs = snapshot.runs();
+    std::ranges::sort(runs);
+
+    JsonPage page;
+    page.add("summary", {{"runs", summary.runs},
+                         {"outcomes", outcomes},
+                         {"crash_rate", toJson(summary.crashRate)},
+                         {"counts", countsJson(summary.tests)},
+                         {"filter", textOrNull(snapshot.filter().describe(all))}});
+    page.addList("runs", runs.size(), [&](size_t i) { return runJson(all, runs[i]); });
+    page.addList("groups", snapshot.groups().size(), [&](size_t i) { return groupJson(input, snapshot.groups()[i]); });
+    page.addList("tests", snapshot.tests().size(), [&](size_t i) { return testJson(snapshot.tests()[i]); });
+    page.addList("problems", all.problems.size(),
+                 [&](size_t i) { return Json{{"path", all.problems[i].path}, {"message", all.problems[i].message}}; });
+    return page.finish();
+}
+
+} // namespace flakescope

@@ -1,0 +1,317 @@
+#include "report/SummaryReport.h"
+
+#include "report/Wording.h"
+#include "text/Strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+Text number(uint64_t value) {
+    return {{withCommas(value)}};
+}
+
+class SummaryWriter {
+public:
+    SummaryWriter(const SummaryInput& input, const Extent& extent)
+        : m_snapshot(input.snapshot), m_all(input.snapshot.collection()), m_extent(extent),
+          m_judge(m_all.rules.frames) {
+        m_document.title = "Test runs in " + m_all.title();
+    }
+
+    Document whole() {
+        add(Heading{1, {{"Test runs in "}, code(m_all.title())}});
+        add(Paragraph{headline(m_snapshot)});
+        addFilterNote();
+        addTotals();
+        if (m_snapshot.runs().size() > 1)
+            add(Figure::Timeline);
+        addGroups();
+        addTests();
+        addEnvironment();
+        addProblems();
+        return std::move(m_document);
+    }
+
+    Document one(const GroupTally& tally) {
+        addGroup(tally, {});
+        addFilterNote();
+        return std::move(m_document);
+    }
+
+private:
+    template <typename Kind>
+    void add(Kind block) {
+        m_document.blocks.emplace_back(std::move(block));
+    }
+
+    Span clipped(std::string_view text) const { return code(shortened(text, m_extent.lineBytes)); }
+
+    void sayLeftOut(size_t total, size_t most, std::string_view what) {
+        if (total > most)
+            add(Paragraph{{{fmt::format("Left out: {}.", counted(total - most, "more " + std::string(what)))}}});
+    }
+
+    void addFilterNote() {
+        if (const std::string note = filterNote(m_snapshot); !note.empty())
+            add(Paragraph{{{std::string(before(note, ": ")) + ": "}, clipped(m_snapshot.filter().describe(m_all))}});
+    }
+
+    void addTotals() {
+        const Summary& summary = m_snapshot.summary();
+        std::vector<std::string> outcomes;
+        for (const Outcome outcome : kOutcomes) {
+            if (summary.count(outcome) > 0)
+                outcomes.push_back(fmt::format("{} {}{}", withCommas(summary.count(outcome)),
+                                               outcome == Outcome::Unknown ? "with " : "", wordFor(outcome)));
+        }
+        add(Figure::Outcomes);
+        Bullets totals{{{{fmt::format("{} read: {}.", counted(summary.runs, m_all.isSplit ? "run" : "log"),
+                                      join(outcomes, ", "))}}}};
+        totals.items.push_back({{fmt::format("Tests in all: {} passed, {} failed, {} errored, {} skipped.",
+                                             withCommas(summary.tests.passed), withCommas(summary.tests.failed),
+                                             withCommas(summary.tests.error), withCommas(summary.tests.skipped))}});
+        const std::vector<RunId> apart = m_snapshot.runsWhere([](const Run& run) { return !run.isCounted(); });
+        for (size_t i = 0; i < std::min<size_t>(apart.size(), 3); ++i)
+            totals.items.push_back({{"Not in the rates: "},
+                                    clipped(m_all[apart[i]].path),
+                                    {", since " + shortened(m_all[apart[i]].notCounted, 200) + '.'}});
+        if (apart.size() > 3)
+            totals.items.push_back(
+                {{fmt::format("Not in the rates either: {}.", counted(apart.size() - 3, "more log"))}});
+        if (summary.runs > 0)
+            add(std::move(totals));
+    }
+
+    void addGroups() {
+        const std::vector<GroupTally>& groups = m_snapshot.groups();
+        std::optional<IncidentKind> kind;
+        for (size_t i = 0; i < std::min(groups.size(), m_extent.groups); ++i) {
+            if (const IncidentKind own = m_all[groups[i].group].kind; std::exchange(kind, own) != own)
+                add(Heading{2,
+                            {{own == IncidentKind::Crash     ? "Crashes"
+                              : own == IncidentKind::Failure ? "Failures"
+                                                             : "Findings"}}});
+            addGroup(groups[i], fmt::format("{}. ", i + 1));
+        }
+        sayLeftOut(groups.size(), m_extent.groups, "group");
+    }
+
+    void addGroup(const GroupTally& tally, std::string label) {
+        const Group& group = m_all[tally.group];
+        const IncidentRef example = bestExample(m_all, tally);
+        const Incident& incident = m_all[example];
+        add(Heading{3, {{std::move(label)}, clipped(group.title)}});
+        Bullets facts{{{strong(groupRateText(group, tally.rate)),
+                        {group.edited ? ", edited group " : ", group "},
+                        code(group.id)}}};
+        constexpr size_t kMostTests = 10;
+        for (size_t i = 0; i < std::min({tally.tests.size(), kMostTests, m_extent.other}); ++i) {
+            const auto& [test, count] = tally.tests[i];
+            facts.items.push_back(
+                {{counted(count, "time") + (test ? " in " : " outside any named test")}, clipped(test.text())});
+        }
+        if (const size_t shown = facts.items.size() - 1; shown < tally.tests.size())
+            facts.items.push_back({{fmt::format("and in {}", counted(tally.tests.size() - shown, "more test"))}});
+        if (!incident.command.empty())
+            facts.items.push_back({{"Command: "}, clipped(incident.command)});
+        add(std::move(facts));
+        addExcerpt(incident, m_all[example.run]);
+        addStacks(incident);
+        addOccurrences(tally);
+    }
+
+    void addExcerpt(const Incident& incident, const Run& run) {
+        Listing excerpt{fmt::format("From {}, line {}", shortened(run.path, 200), incident.line)};
+        for (const QuotedLine& line : incident.leadUp) {
+            if (line.line < incident.line)
+                excerpt.lines.push_back(shortened(line.text, m_extent.lineBytes));
+        }
+        const std::vector<std::string_view> message =
+            incident.message.empty() ? std::vector<std::string_view>() : split(incident.message, '\n');
+        const size_t most = std::min<size_t>(m_extent.other, 20);
+        for (size_t i = 0; i < std::min(message.size(), most); ++i)
+            excerpt.lines.push_back(shortened(message[i], m_extent.lineBytes));
+        if (message.size() > most)
+            excerpt.lines.push_back(fmt::format("… {}", counted(message.size() - most, "more line")));
+        if (!excerpt.lines.empty())
+            add(std::move(excerpt));
+    }
+
+    /// Runs of frames that are not the project's are folded into a line.
+    void addStacks(const Incident& incident) {
+        size_t shown = 0;
+        for (const Stack& stack : incident.stacks) {
+            if (stack.role == StackRole::Other || ++shown > 4)
+                continue;
+            const bool isException = incident.kind == IncidentKind::Failure;
+            Listing listing{(stack.role == StackRole::Cause ? "Caused by " + shortened(stack.label, 100)
+                             : isException || !stack.label.ends_with(" stack") ? "Stack"
+                                                                               : stack.label) +
+                            ", innermost first"};
+            const auto isBackground = [&](const Frame& frame) { return m_judge.judge(frame).role > FrameRole::Test; };
+            const bool hasOwn = !std::ranges::all_of(stack.frames, isBackground);
+            auto frame = stack.frames.begin();
+            while (frame != stack.frames.end() && listing.lines.size() < m_extent.frames) {
+                const auto end = hasOwn ? std::find_if_not(frame, stack.frames.end(), isBackground) : frame;
+                if (end - frame > 2) {
+                    listing.lines.push_back(fmt::format("    … {} frames of the harness or runtime", end - frame));
+                    frame = end;
+                } else {
+                    listing.lines.push_back(shortened(
+                        fmt::format("#{:<2} {}", frame - stack.frames.begin(), frameText(*frame)), m_extent.lineBytes));
+                    ++frame;
+                }
+            }
+            if (frame != stack.frames.end())
+                listing.lines.push_back(
+                    fmt::format("    … {}", counted(static_cast<size_t>(stack.frames.end() - frame), "more frame")));
+            listing.folded = listing.lines.size() > 8 || &stack != principalStack(incident);
+            add(std::move(listing));
+        }
+    }
+
+    void addOccurrences(const GroupTally& tally) {
+        const size_t shown = std::min(tally.occurrences.size(), m_extent.occurrences);
+        Table table{{{"Log and line"}},
+                    {},
+                    shown == tally.occurrences.size()
+                        ? counted(shown, "occurrence")
+                        : fmt::format("The first {} of {} occurrences", shown, withCommas(tally.occurrences.size()))};
+        if (tally.tests.size() > 1)
+            table.columns.push_back({"Test"});
+        for (const IncidentRef ref : std::span(tally.occurrences).first(shown)) {
+            table.rows.push_back({{clipped(fmt::format("{}:{}", m_all[ref.run].path, m_all[ref].line))}});
+            if (tally.tests.size() > 1)
+                table.rows.back().push_back({clipped(testText(m_all[ref]))});
+        }
+        add(std::move(table));
+    }
+
+    void addTests() {
+        const std::vector<TestTally>& tests = m_snapshot.tests();
+        if (tests.empty())
+            return;
+        add(Heading{2, {{"Tests"}}});
+        const auto bad =
+            static_cast<size_t>(std::ranges::count_if(tests, [](const TestTally& test) { return test.rate.hits > 0; }));
+        Table table{{{"Test"},
+                     {"Bad", true},
+                     {"Rate", true},
+                     {"95% interval", true},
+                     {"Crashed", true},
+                     {"Failed", true},
+                     {"Errored", true},
+                     {"Verdict"}}};
+        for (const TestTally& test : std::span(tests).first(std::min(bad, m_extent.tests))) {
+            table.rows.push_back({{clipped(test.name)},
+                                  {{countText(test.rate)}},
+                                  {{percentText(test.rate.value())}},
+                                  {{intervalText(test.rate)}},
+                                  number(test.crashed),
+                                  number(test.failed),
+                                  number(test.errored),
+                                  {{std::string(wordFor(test.health()))}}});
+        }
+        if (bad > 0) {
+            add(Figure::FlakeRates);
+            add(std::move(table));
+        }
+        sayLeftOut(bad, m_extent.tests, "bad test");
+        std::string note = bad == tests.size()
+                               ? ""
+                               : fmt::format("{} never crashed or failed.",
+                                             counted(tests.size() - bad, bad > 0 ? "other test" : "test"));
+        if (std::ranges::any_of(tests, [](const TestTally& test) { return test.rate.estimated; }))
+            note += " “About” marks an estimate: some logs do not name the tests that passed.";
+        if (!note.empty())
+            add(Paragraph{{{std::string(trim(note))}}});
+    }
+
+    void addEnvironment() {
+        std::map<std::string_view, std::map<std::string_view, uint32_t>> facets;
+        for (const RunId id : m_snapshot.runs()) {
+            for (const auto& [name, value] : m_all[id].facets) {
+                if (name != "number")
+                    ++facets[name][value];
+            }
+        }
+        if (facets.empty())
+            return;
+        add(Heading{2, {{"Environment"}}});
+        Table table{{{"Facet"}, {"Values (logs)"}}, {}, facets.size() > 12 ? counted(facets.size(), "facet") : ""};
+        for (const auto& [name, values] : facets) {
+            Text cell;
+            constexpr size_t kMostValues = 8;
+            for (auto value = values.begin(); value != values.end() && values.size() <= kMostValues; ++value)
+                cell.insert(cell.end(), {{cell.empty() ? "" : ", "},
+                                         clipped(value->first),
+                                         {fmt::format(" ({})", withCommas(value->second))}});
+            if (table.rows.size() < m_extent.other)
+                table.rows.push_back(
+                    {{code(name)}, cell.empty() ? Text{{counted(values.size(), "different value")}} : cell});
+        }
+        add(std::move(table));
+        sayLeftOut(facets.size(), m_extent.other, "facet");
+    }
+
+    void addProblems() {
+        if (m_all.problems.empty())
+            return;
+        add(Heading{2, {{"Not read, or not in full"}}});
+        Bullets list;
+        for (const Problem& problem : std::span(m_all.problems).first(std::min(m_all.problems.size(), m_extent.other)))
+            list.items.push_back({clipped(problem.path), {": " + shortened(problem.message, m_extent.lineBytes)}});
+        add(std::move(list));
+        sayLeftOut(m_all.problems.size(), m_extent.other, "problem");
+    }
+
+    const Snapshot& m_snapshot;
+    const Collection& m_all;
+    Extent m_extent;
+    FrameJudge m_judge;
+    Document m_document;
+};
+
+} // namespace
+
+IncidentRef bestExample(const Collection& collection, const GroupTally& tally) {
+    return *std::ranges::max_element(tally.occurrences, {}, [&](IncidentRef ref) {
+        const Incident& incident = collection[ref];
+        const Stack* const stack = principalStack(incident);
+        const bool hasPlaces =
+            stack && std::ranges::any_of(stack->frames, [](const Frame& frame) { return !frame.file.empty(); });
+        return std::tuple(stack != nullptr, !incident.message.empty(), hasPlaces);
+    });
+}
+
+Document summaryDocument(const SummaryInput& input, const Extent& extent) {
+    return SummaryWriter(input, extent).whole();
+}
+
+Document groupDocument(const SummaryInput& input, const GroupTally& tally, const Extent& extent) {
+    return SummaryWriter(input, extent).one(tally);
+}
+
+std::string markdownWithin(size_t limit, const std::function<Document(const Extent&)>& make) {
+    const std::array<Extent, 8> extents{{{},
+                                         {200, 50, 30, 200, 50, 500},
+                                         {60, 10, 20, 100, 30, 300},
+                                         {30, 5, 12, 50, 15, 200},
+                                         {15, 3, 8, 25, 8, 160},
+                                         {6, 2, 6, 10, 5, 120},
+                                         {2, 1, 4, 5, 2, 100},
+                                         {0, 0, 0, 0, 0, 80}}};
+    std::string text;
+    for (const Extent& extent : extents) {
+        text = toMarkdown(make(extent));
+        if (limit == 0 || text.size() < limit) // bytes, which are never fewer than characters
+            break;
+    }
+    return text;
+}
+
+} // namespace flakescope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "report/Document.h"
+#include "snapshot/Snapshot.h"
+
+#include <functional>
+
+namespace flakescope {
+
+/// The most that a report lists of each kind. It says what it left out.
+struct Extent {
+    size_t groups = SIZE_MAX;
+    size_t occurrences = SIZE_MAX; ///< per group
+    size_t frames = 40;            ///< per stack
+    size_t tests = SIZE_MAX;
+    size_t other = 200; ///< problems, facets and lines of a message
+    size_t lineBytes = 1000;
+};
+
+/// GitHub's limit on the body of an issue or a comment.
+constexpr size_t kMarkdownLimit = 65'536;
+
+struct SummaryInput {
+    const Snapshot& snapshot;
+};
+
+Document summaryDocument(const SummaryInput& input, const Extent& extent = {});
+Document groupDocument(const SummaryInput& input, const GroupTally& tally, const Extent& extent = {});
+
+/// The markdown of the fullest document that has fewer than `limit` characters. 0 is no limit.
+std::string markdownWithin(size_t limit, const std::function<Document(const Extent&)>& make);
+
+/// The occurrence with the most to show.
+IncidentRef bestExample(const Collection& collection, const GroupTally& tally);
+
+} // namespace flakescope

@@ -1,0 +1,69 @@
+#include "report/Wording.h"
+
+#include "text/Strings.h"
+
+#include <fmt/core.h>
+
+namespace flakescope {
+
+Text headline(const Snapshot& snapshot) {
+    const Summary& summary = snapshot.summary();
+    if (summary.crashRate.of == 0) {
+        if (summary.runs == 0)
+            return {strong(snapshot.filter().isEmpty() ? "No logs were read." : "No run matches the filter.")};
+        return {strong("No tests, crashes or verdicts"),
+                {fmt::format(" were found in {}.", counted(summary.runs, "log"))}};
+    }
+    const bool showsCrashes = summary.crashRate.hits > 0 || summary.troubleRate.hits == 0;
+    const Rate& rate = showsCrashes ? summary.crashRate : summary.troubleRate;
+    const std::string_view verb = showsCrashes                           ? "crashed"
+                                  : summary.count(Outcome::TimedOut) > 0 ? "failed or timed out"
+                                                                         : "failed";
+    Text text{strong(fmt::format("{} {} {}", countText(rate), rate.of == 1 ? "run" : "runs", verb)),
+              {fmt::format(" ({})", shareText(rate))}};
+    if (const size_t groups = snapshot.groupCount(showsCrashes ? IncidentKind::Crash : IncidentKind::Failure);
+        groups > 0 && rate.hits > 0)
+        text[1].text += ", in " + counted(groups, "group");
+    text[1].text += showsCrashes ? "." : ". None crashed.";
+    return text;
+}
+
+std::string groupRateText(const Group& group, const Rate& rate) {
+    const std::string_view runs = rate.of == 1 ? "run" : "runs";
+    return fmt::format("{} {}{} ({})", countText(rate), runs, group.onlyTest ? " that reached the test" : "",
+                       shareText(rate));
+}
+
+std::string groupReason(const Group& group) {
+    std::string text = "Grouped by " + group.signature.describe() + '.';
+    if (!group.notes.empty())
+        text += " Also: " + join(group.notes, "; ") + '.';
+    return text;
+}
+
+std::string filterNote(const Snapshot& snapshot) {
+    if (snapshot.filter().isEmpty())
+        return {};
+    return fmt::format("Filtered to {} of {}: {}.", withCommas(snapshot.runs().size()),
+                       counted(snapshot.collection().runs.size(), "run"),
+                       snapshot.filter().describe(snapshot.collection()));
+}
+
+std::string testText(const Incident& incident) {
+    return incident.test ? std::string(incident.test.text()) + (incident.testInferred ? " (inferred)" : "")
+                         : "(no test)";
+}
+
+std::string frameText(const Frame& frame) {
+    std::string text = frame.function.empty() ? "??" : frame.function;
+    if (!frame.file.empty())
+        return text + "  " + frame.file + (frame.line != 0 ? ':' + std::to_string(frame.line) : "");
+    return frame.module.empty() ? text : text + "  " + std::string(baseName(frame.module));
+}
+
+std::string dialectsText(const Run& run) {
+    return run.dialects.empty() ? "nothing was recognised in this log"
+                                : join({run.dialects.begin(), run.dialects.end()}, ", ");
+}
+
+} // namespace flakescope

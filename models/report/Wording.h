@@ -1,0 +1,25 @@
+#pragma once
+
+// Sentences that the window and the reports share.
+
+#include "report/Document.h"
+#include "snapshot/Snapshot.h"
+
+namespace flakescope {
+
+/// "21 of 200 runs crashed (10.5%, 7.0% to 15.5%), in 2 groups." The first span holds the count.
+Text headline(const Snapshot& snapshot);
+/// "16 of the 196 runs that reached this test (8.2%, 5.1% to 12.8%)".
+std::string groupRateText(const Group& group, const Rate& rate);
+/// Why the group's incidents are together.
+std::string groupReason(const Group& group);
+/// "Filtered to 100 of 201 runs: variant=ptds." Empty without a filter.
+std::string filterNote(const Snapshot& snapshot);
+/// The test, or what stands in for one: "(no test)", "a.py::t (inferred)".
+std::string testText(const Incident& incident);
+/// "f(int)  a.cc:7", or "??  libx.so".
+std::string frameText(const Frame& frame);
+/// What was recognised in the run's log, or that nothing was.
+std::string dialectsText(const Run& run);
+
+} // namespace flakescope

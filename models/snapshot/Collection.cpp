@@ -1,0 +1,87 @@
+#include "snapshot/Collection.h"
+
+#include "analysis/Denominator.h"
+#include "analysis/NameFacets.h"
+#include "text/Strings.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace flakescope {
+namespace {
+
+std::vector<FacetInfo> listFacets(const std::vector<Run>& runs) {
+    std::map<std::string_view, std::unordered_map<std::string_view, uint32_t>> counts;
+    for (const Run& run : runs) {
+        for (const auto& [name, value] : run.facets)
+            ++counts[name][value];
+    }
+    std::vector<FacetInfo> facets;
+    for (const auto& [name, values] : counts) {
+        FacetInfo& facet = facets.emplace_back(FacetInfo{std::string(name), {values.begin(), values.end()}});
+        std::ranges::sort(facet.values, naturalLess, [](const auto& entry) { return std::string_view(entry.first); });
+    }
+    // What the user put in the names is what they are comparing.
+    std::ranges::stable_partition(facets, [](const FacetInfo& facet) { return facet.name.starts_with("variant"); });
+    return facets;
+}
+
+} // namespace
+
+bool FacetInfo::isUseful() const {
+    constexpr size_t kMostClasses = 40;
+    const bool isShared =
+        values.size() == 2 || std::ranges::any_of(values, [](const auto& entry) { return entry.second > 1; });
+    return values.size() > 1 && values.size() <= kMostClasses && isShared && name != "number" && name != "seed";
+}
+
+std::optional<RunId> Collection::runAt(std::string_view path) const {
+    const auto found =
+        std::ranges::lower_bound(runs, path, naturalLess, [](const Run& run) { return std::string_view(run.path); });
+    if (found == runs.end() || found->path != path)
+        return std::nullopt;
+    return RunId(static_cast<size_t>(found - runs.begin()));
+}
+
+const FacetInfo* Collection::facetNamed(std::string_view name) const {
+    const auto found = std::ranges::find(facets, name, &FacetInfo::name);
+    return found == facets.end() ? nullptr : &*found;
+}
+
+std::string Collection::title() const {
+    if (paths.size() != 1)
+        return counted(paths.size(), "path");
+    if (paths[0] == "-")
+        return "standard input";
+    std::error_code ignored;
+    const std::string whole = std::filesystem::absolute(paths[0], ignored).lexically_normal();
+    std::string_view path = whole;
+    skipSuffix(path, "/");
+    const std::string_view name = baseName(path);
+    if (name != "logs" && name != "log")
+        return toUtf8(name);
+    path.remove_suffix(name.size() + 1); // too common a name to say anything alone
+    return toUtf8(std::string(baseName(path)) + '/' + std::string(name));
+}
+
+void Collection::analyse() {
+    const auto byPath = [](const Run& run) { return std::string_view(run.path); };
+    if (!std::ranges::is_sorted(runs, naturalLess, byPath))
+        std::ranges::stable_sort(runs, naturalLess, byPath);
+    addNameFacets(runs);
+    decideWhatCounts(runs);
+    grouping = groupIncidents(runs, rules);
+    facets = listFacets(runs);
+
+    inOrder.clear();
+    for (size_t i = 0; i < runs.size(); ++i)
+        inOrder.emplace_back(i);
+    const auto timed = std::ranges::find_if(runs, [](const Run& run) { return run.started.has_value(); });
+    hasTimes = timed != runs.end() &&
+               std::ranges::all_of(runs, [](const Run& run) { return run.started || !run.isCounted(); }) &&
+               std::ranges::any_of(runs, [&](const Run& run) { return run.started && run.started != timed->started; });
+    if (hasTimes)
+        std::ranges::stable_sort(inOrder, {}, [&](RunId id) { return (*this)[id].started; });
+}
+
+} // namespace flakescope

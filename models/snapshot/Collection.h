@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/Grouping.h"
+
+namespace flakescope {
+
+struct FacetInfo {
+    std::string name;
+    std::vector<std::pair<std::string, uint32_t>> values; ///< with their numbers of runs, in natural order
+
+    /// Whether it sorts the runs into a few classes, as a variant does and a seed does not.
+    bool isUseful() const;
+};
+
+/// All that was read from the opened paths. Immutable once loaded.
+struct Collection {
+    std::vector<std::string> paths;
+    Rules rules; ///< the defaults, and all that was added to them
+    std::shared_ptr<NamePool> names;
+    std::vector<Run> runs;      ///< in natural order of their paths
+    std::vector<RunId> inOrder; ///< by time if hasTimes, else as `runs`
+    bool hasTimes = false;
+    bool isSplit = false;
+    Grouping grouping;
+    std::vector<FacetInfo> facets;
+    std::vector<Problem> problems;
+
+    const Run& operator[](RunId id) const { return runs[id.value()]; }
+    const Incident& operator[](IncidentRef ref) const { return runs[ref.run.value()].incidents[ref.index]; }
+    const Group& operator[](GroupId id) const { return grouping[id]; }
+    std::optional<RunId> runAt(std::string_view path) const;
+    const FacetInfo* facetNamed(std::string_view name) const;
+    /// For a heading: the folder's or the file's name, or how many were opened.
+    std::string title() const;
+
+    /// Works out all that depends on the runs as a whole.
+    void analyse();
+};
+
+} // namespace flakescope

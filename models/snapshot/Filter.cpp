@@ -1,0 +1,62 @@
+#include "snapshot/Filter.h"
+
+#include "text/Strings.h"
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+bool mentions(const Collection& collection, RunId id, std::string_view text) {
+    const Run& run = collection[id];
+    if (containsIgnoringCase(run.path, text) ||
+        std::ranges::any_of(run.facets, [&](const auto& facet) { return containsIgnoringCase(facet.second, text); }))
+        return true;
+    for (uint32_t index = 0; index < run.incidents.size(); ++index) {
+        const Incident& incident = run.incidents[index];
+        if (containsIgnoringCase(incident.test.text(), text) || containsIgnoringCase(incident.message, text) ||
+            containsIgnoringCase(collection[collection.grouping.groupOf({id, index})].title, text))
+            return true;
+    }
+    return false;
+}
+
+} // namespace
+
+std::shared_ptr<const RunChoice> chooseRuns(const Collection& collection, std::span<const RunId> runs,
+                                            std::string label) {
+    auto choice = std::make_shared<RunChoice>();
+    choice->label = std::move(label);
+    for (const RunId run : runs)
+        choice->paths.insert(collection[run].path);
+    return choice;
+}
+
+bool Filter::admits(const Collection& collection, RunId id) const {
+    const Run& run = collection[id];
+    const auto isInGroup = [&](GroupId one) { return collection[one].id == group; };
+    return (!outcome || run.outcome == outcome) && (!choice || choice->paths.contains(run.path)) &&
+           std::ranges::all_of(facets,
+                               [&](const auto& facet) { return facet.second.contains(run.facet(facet.first)); }) &&
+           (group.empty() || std::ranges::any_of(collection.grouping.ofIncident[id.value()], isInGroup)) &&
+           (text.empty() || mentions(collection, id, text));
+}
+
+std::string Filter::describe(const Collection& collection) const {
+    std::vector<std::string> parts;
+    if (outcome)
+        parts.emplace_back(wordFor(*outcome));
+    for (const auto& [name, values] : facets)
+        parts.push_back(name + '=' + join({values.begin(), values.end()}, " or "));
+    if (!group.empty()) {
+        const std::optional<GroupId> id = collection.grouping.withId(group);
+        parts.push_back("with " + (id ? collection[*id].title : "group " + group));
+    }
+    if (choice)
+        parts.push_back(choice->label);
+    if (!text.empty())
+        parts.push_back("mentioning “" + text + "”");
+    return join(parts, ", ");
+}
+
+} // namespace flakescope

@@ -1,0 +1,162 @@
+#include "snapshot/Load.h"
+
+#include "input/Discovery.h"
+#include "input/LogFiles.h"
+#include "parse/LogParser.h"
+#include "snapshot/Parallel.h"
+#include "text/Strings.h"
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+struct FileResult {
+    std::vector<Run> runs;
+    std::vector<Problem> problems;
+    bool isReused = false;
+};
+
+FileResult readFile(const FoundFile& file, LogParser& parser, const LoadOptions& options, const std::stop_token& stop) {
+    FileResult result;
+    const auto onLog = [&](const OpenLog& log) {
+        const std::string path = toUtf8(file.path + log.name);
+        if (!log.name.empty() && isExcluded(path, options.excludes))
+            return Visit::Continue;
+        ParsedLog parsed = parser.parse(log.text);
+        const auto source = std::make_shared<Source>(
+            Source{file.file, log.member, file.stamp, parsed.lineCount, std::move(parsed.landmarks), file.keepAlive});
+        for (size_t i = 0; i < parsed.runs.size(); ++i) {
+            Run& run = result.runs.emplace_back(std::move(parsed.runs[i]));
+            run.path = parsed.runs.size() == 1 ? path : path + '#' + std::to_string(i + 1);
+            run.source = source;
+        }
+        for (std::string& message : parsed.problems)
+            result.problems.push_back({path, std::move(message)});
+        return stop.stop_requested() ? Visit::Stop : Visit::Continue;
+    };
+    const auto onProblem = [&](const std::string& name, const std::string& message) {
+        const bool isRepeat =
+            !result.problems.empty() && result.problems.back().message == message && message.starts_with("damaged");
+        if (!isRepeat && (name.empty() || !isExcluded(file.path + name, options.excludes)))
+            result.problems.push_back({toUtf8(file.path + name), message});
+    };
+    try {
+        visitLogs(file.file, {onLog, onProblem});
+    } catch (const std::bad_alloc&) {
+        onProblem({}, "there is not enough memory to read it");
+    }
+    if (result.runs.empty() && result.problems.empty())
+        onProblem({}, "the archive holds no logs");
+    return result;
+}
+
+/// Copies what is known of the files that have not changed.
+void reuse(const Collection& previous, const std::vector<FoundFile>& files, std::vector<FileResult>& results) {
+    std::unordered_map<std::string_view, size_t> byFile;
+    std::unordered_map<std::string_view, size_t> byPath;
+    for (size_t i = 0; i < files.size(); ++i)
+        byFile[files[i].file] = i;
+    for (const Run& run : previous.runs) {
+        const auto found = byFile.find(run.source->file);
+        if (found == byFile.end() || files[found->second].stamp != run.source->stamp ||
+            !run.path.starts_with(files[found->second].path))
+            continue;
+        results[found->second].runs.push_back(run);
+        results[found->second].isReused = true;
+        byPath[files[found->second].path] = found->second;
+    }
+    for (const Problem& problem : previous.problems) {
+        std::string_view path = problem.path; // the file's own, or a member's
+        while (!byPath.contains(path) && contains(path, "/"))
+            path = path.substr(0, path.rfind('/'));
+        if (byPath.contains(path))
+            results[byPath[path]].problems.push_back(problem);
+    }
+}
+
+/// An archive can hold one name twice.
+void makePathsDistinct(std::vector<Run>& runs) {
+    if (runs.size() < 2)
+        return;
+    std::unordered_map<std::string, int> uses;
+    for (Run& run : runs) {
+        if (const int use = ++uses[run.path]; use > 1)
+            run.path += " (" + std::to_string(use) + ')';
+    }
+}
+
+void addRules(Collection& collection, const std::vector<std::string>& files, const Rules& given) {
+    collection.rules = defaultRules();
+    for (const std::string& file : files) {
+        try {
+            collection.rules.add(readRules(file));
+        } catch (const RulesError& error) {
+            collection.problems.push_back(
+                {std::string(kFolderRulesName), "not applied: " + std::string(after(error.what(), file + ": "))});
+        }
+    }
+    collection.rules.add(given);
+}
+
+} // namespace
+
+std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, const LoadOptions& options,
+                                       const std::stop_token& stop, LoadProgress* progress,
+                                       const Collection* previous) {
+    LoadProgress unwatched;
+    LoadProgress& done = progress ? *progress : unwatched;
+    auto collection = std::make_shared<Collection>();
+    collection->paths = paths;
+    collection->isSplit = options.splitSessions;
+    Discovery found = discover(paths, options.excludes, stop);
+    collection->problems = std::move(found.problems);
+    addRules(*collection, found.rulesFiles, options.rules);
+
+    std::vector<FileResult> results(found.files.size());
+    const bool readsAlike = previous && previous->isSplit == options.splitSessions &&
+                            previous->rules.readingKey() == collection->rules.readingKey();
+    collection->names = readsAlike ? previous->names : std::make_shared<NamePool>();
+    if (readsAlike)
+        reuse(*previous, found.files, results);
+    std::vector<size_t> unread;
+    for (size_t i = 0; i < results.size(); ++i) {
+        if (results[i].isReused)
+            continue;
+        unread.push_back(i);
+        done.totalBytes += found.files[i].stamp.size;
+    }
+    done.totalFiles = unread.size();
+    // The largest first, so that no thread is left alone with one at the end.
+    std::ranges::stable_sort(unread, std::greater(), [&](size_t i) { return found.files[i].stamp.size >> 20; });
+
+    if (!unread.empty()) {
+        const Grammar grammar(collection->rules);
+        inParallel(unread.size(), options.jobs, [&](WorkQueue& queue) {
+            LogParser parser(grammar, collection->names,
+                             {.splitSessions = options.splitSessions, .stop = stop, .onBytesRead = [&](size_t bytes) {
+                                  done.bytes += bytes;
+                              }});
+            for (std::optional<size_t> next = queue.next(); next && !stop.stop_requested(); next = queue.next()) {
+                FileResult& result = results[unread[*next]];
+                result = readFile(found.files[unread[*next]], parser, options, stop);
+                makePathsDistinct(result.runs);
+                ++done.files;
+            }
+        });
+    }
+    if (stop.stop_requested())
+        return nullptr;
+    collection->runs.reserve(results.size());
+    for (FileResult& result : results) {
+        std::ranges::move(result.runs, std::back_inserter(collection->runs));
+        std::ranges::move(result.problems, std::back_inserter(collection->problems));
+        result = {};
+    }
+    for (Problem& problem : collection->problems)
+        problem.path = toUtf8(problem.path);
+    collection->analyse();
+    return collection;
+}
+
+} // namespace flakescope

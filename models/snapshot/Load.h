@@ -1,0 +1,31 @@
+#pragma once
+
+#include "snapshot/Collection.h"
+
+#include <atomic>
+#include <stop_token>
+
+namespace flakescope {
+
+struct LoadOptions {
+    std::vector<std::string> excludes; ///< globs
+    Rules rules;                       ///< besides the defaults and a folder's own flakescope.json
+    bool splitSessions = false;
+    unsigned jobs = 0;
+};
+
+/// Written by the loading threads, for another to look at.
+struct LoadProgress {
+    std::atomic<uint64_t> files = 0;
+    std::atomic<uint64_t> totalFiles = 0;
+    std::atomic<uint64_t> bytes = 0;
+    std::atomic<uint64_t> totalBytes = 0;
+};
+
+/// Reads folders and logs, in parallel. Bad input becomes a Problem. Returns null if it was stopped.
+/// Files that have not changed since `previous` was loaded are not read again.
+std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, const LoadOptions& options,
+                                       const std::stop_token& stop = {}, LoadProgress* progress = nullptr,
+                                       const Collection* previous = nullptr);
+
+} // namespace flakescope

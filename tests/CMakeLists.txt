@@ -1,0 +1,31 @@
+# Two test programs keep linking quick. Each file NameTest.cpp holds the class NameTest and is one CTest test.
+
+flakescope_library(test_support support PUBLIC flakescope_report Qt6::Test)
+target_include_directories(flakescope_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(flakescope_test_support PRIVATE
+    FLAKESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FLAKESCOPE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+function(flakescope_test_program name main)
+    list(TRANSFORM ARGN APPEND "/*Test.cpp" OUTPUT_VARIABLE patterns)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    add_executable(${name} ${main} ${sources})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE flakescope_test_support)
+    # What tests check is not how fast their own code runs.
+    target_compile_options(${name} PRIVATE -O0)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM class)
+        add_test(NAME ${class} COMMAND ${name} ${class})
+        set_tests_properties(${class} PROPERTIES TIMEOUT 600 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    endforeach()
+endfunction()
+
+flakescope_test_program(core-tests CoreMain.cpp text trial rules input parse analysis snapshot report)
+
+add_test(NAME Layers COMMAND "${CMAKE_COMMAND}" -D "top=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake")
+
+if(FLAKESCOPE_QT)
+    flakescope_test_program(app-tests AppMain.cpp tables views gui cli)
+    target_link_libraries(app-tests PRIVATE flakescope_gui)
+    add_dependencies(app-tests flakescope-cli flakescope)
+endif()

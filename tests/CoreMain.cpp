@@ -1,0 +1,8 @@
+#include "tests/support/Registry.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    return flakescope::test::runTests(argc, argv);
+}
