@@ -2,8 +2,14 @@
 
 namespace flakescope::test {
 
-std::string sourcePath(const std::string& relative) { return FLAKESCOPE_SOURCE_DIR "/" + relative; }
-std::string programPath(const std::string& name) { return FLAKESCOPE_BIN_DIR "/" + name; }
-std::string examplePath() { return sourcePath("resources/example"); }
+std::string sourcePath(const std::string& relative) {
+    return FLAKESCOPE_SOURCE_DIR "/" + relative;
+}
+std::string programPath(const std::string& name) {
+    return FLAKESCOPE_BIN_DIR "/" + name;
+}
+std::string examplePath() {
+    return sourcePath("resources/example");
+}
 
 } // namespace flakescope::test

@@ -14,7 +14,9 @@ std::map<std::string, Factory>& registry() {
 
 } // namespace
 
-bool registerTest(const char* name, Factory factory) { return registry().emplace(name, factory).second; }
+bool registerTest(const char* name, Factory factory) {
+    return registry().emplace(name, factory).second;
+}
 
 int runTests(int argc, char** argv) {
     if (argc > 1) {

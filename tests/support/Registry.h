@@ -16,5 +16,5 @@ int runTests(int argc, char** argv);
 } // namespace flakescope::test
 
 #define FLAKESCOPE_TEST(Class)                                                                                         \
-    [[maybe_unused]] static const bool registered##Class =                                                             \
-        flakescope::test::registerTest(#Class, []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); });
+    [[maybe_unused]] static const bool registered##Class = flakescope::test::registerTest(                             \
+        #Class, []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); });
