@@ -76,10 +76,10 @@ Chunk ChunkReader::takePartial(uint64_t end) {
     m_longLine.swap(m_partial);
     m_partial.clear();
     m_longLine += '\n';
-    return emit(m_longLine, end);
+    return handOut(m_longLine, end);
 }
 
-Chunk ChunkReader::emit(std::string_view text, uint64_t end) {
+Chunk ChunkReader::handOut(std::string_view text, uint64_t end) {
     const Chunk chunk{text, m_nextOffset};
     m_nextOffset = end;
     return chunk;
@@ -113,7 +113,7 @@ std::optional<Chunk> ChunkReader::next() {
         m_partial.copy(start, m_partial.size());
         m_partial.assign(last + 1, m_waiting.data() + m_waiting.size());
         m_waiting = {};
-        return emit({start, last + 1}, m_bytesRead - m_partial.size());
+        return handOut({start, last + 1}, m_bytesRead - m_partial.size());
     }
 }
 

@@ -30,7 +30,7 @@ private:
     size_t fill();
     void addToPartial(std::string_view bytes);
     Chunk takePartial(uint64_t end);
-    Chunk emit(std::string_view text, uint64_t end);
+    Chunk handOut(std::string_view text, uint64_t end);
 
     ByteStream& m_stream;
     size_t m_chunkBytes;
