@@ -11,7 +11,9 @@ namespace {
 
 // tests/test_a.py:18: in test_b        tests/test_a.py:18: AssertionError        tests/test_a.py:18:
 const Pattern kPlace(R"(^(\S.*?\.\w+|<[^>]+>):(\d+):(?: in (.+)| [\w.]+)?$)");
-const Pattern kDefinition(R"(^>? +(?:async )?def (\w+))");
+const Pattern kDefinition(R"(^>? *(?:async )?def (\w+))");
+// In JUnit XML, the first line of source has lost its indentation.
+const Pattern kBareSource(R"(^(?:(?:async )?def \w+[(\[]|@[\w.]+(?:\(|$)))");
 const Pattern kValue(R"(^[\w@.]+ += )");
 
 } // namespace
@@ -27,7 +29,7 @@ bool PytestTraceback::read(const Line& line) {
         readErrorLine(line);
         return true;
     }
-    if (isSpace(text[0]) || text[0] == '>') {
+    if (isSpace(text[0]) || text[0] == '>' || kBareSource.matches(text)) {
         if (m_function.empty() && contains(text, "def "))
             m_function = kDefinition.match(text)[1];
         return true;
