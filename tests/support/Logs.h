@@ -1,0 +1,45 @@
+#pragma once
+
+// Logs for tests: as text, as files, and as what the core makes of them.
+
+#include "parse/LogParser.h"
+#include "snapshot/Load.h"
+#include "snapshot/Snapshot.h"
+
+#include <QTemporaryDir>
+
+namespace flakescope::test {
+
+/// A folder that is removed with this object.
+class LogFolder {
+public:
+    LogFolder();
+
+    /// Makes the folders in `name` too. Returns the file's path.
+    std::string write(const std::string& name, std::string_view bytes) const;
+    /// The folder's own path, or one inside it.
+    std::string path(const std::string& name = {}) const;
+    Snapshot snapshot(const LoadOptions& options = {}) const;
+
+private:
+    QTemporaryDir m_folder;
+};
+
+/// Throws if it cannot be read.
+std::string readFile(const std::string& path);
+
+/// The one run in a log, under the default rules. It has no path, and none of what depends on other runs.
+Run parseLog(std::string_view bytes, const ParseOptions& options = {});
+Snapshot snapshotOf(const std::vector<std::string>& paths, const LoadOptions& options = {});
+/// Of resources/example, read once.
+const Snapshot& exampleSnapshot();
+/// Throws if there is no such run.
+const Run& runAt(const Snapshot& snapshot, std::string_view path);
+
+/// A run in one line: "crashed; SIGSEGV in a.B; failure in a.C".
+QString outline(const Run& run);
+
+/// What GoogleTest prints for tests given as "a.Passes", "a.Fails:fail", "a.IsSkipped:skip" or "a.Dies:crash".
+std::string googleTestLog(const std::vector<std::string>& tests);
+
+} // namespace flakescope::test
