@@ -1,0 +1,143 @@
+#include "tests/support/Compare.h"
+#include "tests/support/Logs.h"
+#include "tests/support/Registry.h"
+
+#include <filesystem>
+
+using namespace flakescope;
+using namespace flakescope::test;
+using namespace std::string_literals;
+
+namespace {
+
+const std::string kLog = "=== test session starts ===\n"
+                         "test_kiln.py::test_lights PASSED [ 50%]\n"
+                         "test_kiln.py::test_heats Fatal Python error: Segmentation fault\n"
+                         "\n"
+                         "Current thread 0x00007f0000000001 (most recent call first):\n"
+                         "  File \"/src/kiln.py\", line 4 in read_probe\n"
+                         "  File \"/src/test_kiln.py\", line 9 in test_heats\n";
+
+QByteArray withEachLine(const QByteArray& front, const QByteArray& end) {
+    QByteArray log;
+    for (const QByteArray& line : QByteArray::fromStdString(kLog).chopped(1).split('\n'))
+        log += front + line + end;
+    return log;
+}
+
+QStringList pathsIn(const Snapshot& snapshot) {
+    QStringList paths;
+    for (const Run& run : snapshot.collection().runs)
+        paths << qs(run.path);
+    return paths;
+}
+
+} // namespace
+
+class InputTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void dressingChangesNothing_data() {
+        QTest::addColumn<QByteArray>("log");
+        const QByteArray plain = QByteArray::fromStdString(kLog);
+        QTest::newRow("plain") << plain;
+        QTest::newRow("no last line feed") << plain.chopped(1);
+        QTest::newRow("CRLF") << withEachLine("", "\r\n");
+        QTest::newRow("Jenkins time") << withEachLine("[2031-05-06T07:08:09.123Z] ", "\n");
+        QTest::newRow("Jenkins clock") << withEachLine("07:08:09 ", "\n");
+        QTest::newRow("Jenkins clock, two spaces") << withEachLine("07:08:09  ", "\n");
+        QTest::newRow("GitHub") << withEachLine("2031-05-06T07:08:09.1234567Z ", "\n");
+        QTest::newRow("GitLab") << withEachLine("2031-05-06T07:08:09.123456Z 01O ", "\n");
+        QTest::newRow("Buildkite") << withEachLine("\x1b_bk;t=1900000000000\a", "\n");
+        QTest::newRow("TeamCity") << withEachLine("[07:08:09][Step 2/3] ", "\n");
+        QTest::newRow("BuildKit") << withEachLine("#12 34.56 ", "\n");
+        QTest::newRow("stacked") << withEachLine("2031-05-06T07:08:09.1234567Z #12 34.56 ", "\r\n");
+        QTest::newRow("coloured lines") << withEachLine("\x1b[1;31m", "\x1b[0m\n");
+        QTest::newRow("colour inside a trigger") << QByteArray(plain).replace("Python", "Py\x1b[1mth\x1b[0mon");
+        QTest::newRow("byte order mark") << "\xef\xbb\xbf" + plain;
+        QTest::newRow("invalid UTF-8") << QByteArray(plain).replace("/src/", "/s\xff\xc3/");
+        QTest::newRow("stray NUL") << plain + QByteArray("a\0b\n", 4);
+        QByteArray wide = "\xff\xfe";
+        for (const char c : plain)
+            wide.append(c).append('\0');
+        QTest::newRow("UTF-16") << wide;
+    }
+    void dressingChangesNothing() {
+        QFETCH(const QByteArray, log);
+        const Run run = parseLog(log.toStdString());
+        QCOMPARE(outline(run), "crashed; SIGSEGV in test_kiln.py::test_heats");
+        QCOMPARE(run.counts.passed, 1U);
+        QCOMPARE(run.incidents[0].line, 3U);
+        const std::vector<Frame> frames = run.incidents[0].frames();
+        QCOMPARE(frames.size(), 2U);
+        QCOMPARE(qs(frames[0].function), "read_probe");
+        QCOMPARE(frames[0].logLine, 6U);
+    }
+
+    void aHugeLineIsOneLine() {
+        const Run run = parseLog(std::string(3'000'000, 'x') + '\n' + kLog);
+        QCOMPARE(run.incidents.size(), 1U);
+        QCOMPARE(run.incidents[0].line, 4U);
+    }
+
+    void foldersAreReadDeepAndInNaturalOrder() {
+        const LogFolder folder;
+        for (const char* name : {"run10.log", "run2.log", "old/deep/run1", ".git/HEAD"})
+            folder.write(name, kLog);
+        QCOMPARE(pathsIn(folder.snapshot()), QStringList({"old/deep/run1", "run2.log", "run10.log"}));
+        QCOMPARE(pathsIn(folder.snapshot({.excludes = {"old", "*10.log"}})), QStringList{"run2.log"});
+    }
+
+    void aFileIsReadOnceHoweverItIsReached() {
+        const LogFolder folder;
+        const std::string file = folder.write("run1.log", kLog);
+        std::filesystem::create_symlink(file, folder.path("latest.log"));
+        std::filesystem::create_directory_symlink(folder.path(), folder.path("loop"));
+        QCOMPARE(pathsIn(snapshotOf({folder.path(), file})), QStringList{"run1.log"});
+    }
+
+    void givenFilesKeepTheirFoldersOnlyIfTheyClash() {
+        const LogFolder folder;
+        const Snapshot snapshot =
+            snapshotOf({folder.write("a/x.log", kLog), folder.write("b/x.log", kLog), folder.write("c/y.log", kLog)});
+        QCOMPARE(pathsIn(snapshot), QStringList({"a/x.log", "b/x.log", "y.log"}));
+    }
+
+    void aMissingPathDoesNotStopTheOthers() {
+        const LogFolder folder;
+        const Snapshot snapshot = snapshotOf({folder.path("absent"), folder.write("a.log", kLog)});
+        QCOMPARE(pathsIn(snapshot), QStringList{"a.log"});
+        QCOMPARE(snapshot.collection().problems.size(), 1U);
+        QCOMPARE(qs(snapshot.collection().problems[0].path), qs(folder.path("absent")));
+        QVERIFY(snapshot.collection().problems[0].givenPathMissing);
+    }
+
+    void anEmptyFolderIsAProblem() {
+        const Snapshot snapshot = LogFolder().snapshot();
+        QCOMPARE(snapshot.summary().runs, 0U);
+        QCOMPARE(snapshot.collection().problems.size(), 1U);
+        VERIFY_CONTAINS(qs(snapshot.collection().problems[0].message), "holds no logs");
+    }
+
+    void binaryFilesAreSkipped_data() {
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::newRow("program") << QByteArray::fromStdString("\177ELF\2\1\1\0"s + kLog);
+        QTest::newRow("picture") << QByteArray::fromStdString("\x89PNG\r\n\x1a\n" + kLog);
+        QTest::newRow("no text") << QByteArray("\1\2\3\4\5\6").repeated(200);
+    }
+    void binaryFilesAreSkipped() {
+        QFETCH(const QByteArray, bytes);
+        const LogFolder folder;
+        folder.write("a.log", kLog);
+        folder.write("b.log", bytes.toStdString());
+        const Snapshot snapshot = folder.snapshot();
+        QCOMPARE(pathsIn(snapshot), QStringList{"a.log"});
+        QCOMPARE(snapshot.collection().problems.size(), 1U);
+        QCOMPARE(qs(snapshot.collection().problems[0].path), "b.log");
+        VERIFY_CONTAINS(qs(snapshot.collection().problems[0].message), "not a text file");
+    }
+};
+
+FLAKESCOPE_TEST(InputTest)
+#include "InputTest.moc"
