@@ -1,1 +1,10 @@
+flakescope_library(paint paint PUBLIC flakescope_report Qt6::Gui)
+target_include_directories(flakescope_paint PUBLIC "${PROJECT_SOURCE_DIR}")
 
+flakescope_library(views . FLAT PUBLIC flakescope_paint flakescope_tables Qt6::Widgets PRIVATE flakescope::SyntaxHighlighting)
+file(GLOB page_sources CONFIGURE_DEPENDS pages/* log/* diff/*)
+target_sources(flakescope_views PRIVATE ${page_sources})
+flakescope_widget_code(flakescope_views)
+set(resources "${PROJECT_SOURCE_DIR}/resources")
+qt_add_resources(flakescope_views resources PREFIX /flakescope BASE "${resources}"
+    FILES "${resources}/syntax/test-log.xml" "${resources}/icon.png")

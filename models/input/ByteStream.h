@@ -55,6 +55,21 @@ private:
     uint64_t m_position = 0;
 };
 
+/// Reads a file from an offset on, without disturbing its other readers.
+class FileTail final : public ByteStream {
+public:
+    FileTail(const File& file, uint64_t offset) : m_file(file), m_offset(offset) {}
+    size_t read(std::span<char> into) override {
+        const size_t count = m_file.readAt(m_offset, into);
+        m_offset += count;
+        return count;
+    }
+
+private:
+    const File& m_file;
+    uint64_t m_offset;
+};
+
 /// Reads bytes that the caller keeps alive.
 class MemoryStream final : public ByteStream {
 public:

@@ -23,13 +23,21 @@ bool mentions(const Collection& collection, RunId id, std::string_view text) {
 
 } // namespace
 
-std::shared_ptr<const RunChoice> chooseRuns(const Collection& collection, std::span<const RunId> runs,
+std::shared_ptr<const RunChoice> chooseRuns(const Collection& collection, std::span<const RunLine> runs,
                                             std::string label) {
     auto choice = std::make_shared<RunChoice>();
     choice->label = std::move(label);
-    for (const RunId run : runs)
-        choice->paths.insert(collection[run].path);
+    for (const RunLine& place : runs)
+        choice->paths.emplace(collection[place.run].path, place.line);
     return choice;
+}
+
+std::vector<RunLine> atOutcomes(std::span<const RunId> runs) {
+    std::vector<RunLine> places;
+    places.reserve(runs.size());
+    for (const RunId run : runs)
+        places.push_back({run});
+    return places;
 }
 
 bool Filter::admits(const Collection& collection, RunId id) const {

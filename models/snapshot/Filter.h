@@ -6,14 +6,21 @@
 
 namespace flakescope {
 
+/// A place in a run's log. Line 0 is the line that best shows the run's outcome.
+struct RunLine {
+    RunId run;
+    LineNumber line = 0;
+};
+
 /// Runs that were picked together, such as by a range on the timeline. It names them by path, and so outlives a reload.
 struct RunChoice {
     std::string label; ///< completes "the runs ...": "in which test_a crashed"
-    std::set<std::string, std::less<>> paths;
+    std::map<std::string, LineNumber, std::less<>> paths;
 };
 
-std::shared_ptr<const RunChoice> chooseRuns(const Collection& collection, std::span<const RunId> runs,
+std::shared_ptr<const RunChoice> chooseRuns(const Collection& collection, std::span<const RunLine> runs,
                                             std::string label);
+std::vector<RunLine> atOutcomes(std::span<const RunId> runs);
 
 /// Which runs count. A run must meet every part that is set.
 struct Filter {

@@ -55,3 +55,9 @@ function(flakescope_library name folder)
     add_library(flakescope_${name} STATIC ${sources})
     target_link_libraries(flakescope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
+
+# For code that waits on the user: Qt's headers compile much sooner at -O1.
+function(flakescope_widget_code target)
+    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()

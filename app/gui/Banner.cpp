@@ -1,0 +1,78 @@
+#include "app/gui/Banner.h"
+
+#include "tables/QtText.h"
+#include "text/Strings.h"
+#include "views/Controls.h"
+
+#include <QBoxLayout>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace flakescope {
+
+Banner::Banner(Workspace& workspace)
+    : m_workspace(workspace), m_text(new QLabel), m_progress(new QProgressBar), m_button(new QPushButton) {
+    setAccessibleName(tr("Banner"));
+    m_text->setTextFormat(Qt::PlainText);
+    m_text->setWordWrap(true);
+    m_text->setMinimumWidth(1);
+    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_progress->setAccessibleName(tr("Progress of reading"));
+    m_progress->setTextVisible(false);
+    m_progress->setFixedSize(280, 10);
+    QBoxLayout* line = row({m_text, m_progress, m_button}, kMargin);
+    line->setStretchFactor(m_text, 1);
+    QBoxLayout* layout = column(this);
+    layout->addLayout(line);
+    layout->addWidget(rule());
+    hide();
+
+    m_ticker.setInterval(80); // a load that is over sooner does not make the window flicker
+    connect(&m_ticker, &QTimer::timeout, this, &Banner::showProgress);
+    connect(&workspace, &Workspace::loadingChanged, this, &Banner::followLoading);
+    connect(&workspace, &Workspace::loadFailed, this, &Banner::showProblem);
+    connect(&workspace, &Workspace::opened, this, &QWidget::hide);
+    connect(m_button, &QPushButton::clicked, this, [this] {
+        if (!m_showsProblem)
+            m_workspace.cancel();
+        hide();
+    });
+}
+
+void Banner::followLoading() {
+    if (m_workspace.isLoading()) {
+        m_ticker.start();
+        return;
+    }
+    m_ticker.stop();
+    if (!m_showsProblem)
+        hide();
+}
+
+void Banner::showProgress() {
+    const LoadProgress& progress = m_workspace.progress();
+    constexpr int kSteps = 1000;
+    const uint64_t total = progress.totalBytes;
+    m_progress->setRange(0, total == 0 ? 0 : kSteps);
+    m_progress->setValue(total == 0 ? 0
+                                    : static_cast<int>(std::min<uint64_t>(progress.bytes * kSteps / total, kSteps)));
+    m_text->setText(progress.totalFiles == 0
+                        ? tr("Looking for logs…")
+                        : tr("Reading: %1 of %2, %3 MB")
+                              .arg(qt(withCommas(progress.files)), qt(counted(progress.totalFiles, "file")),
+                                   qt(withCommas(progress.bytes / 1'000'000))));
+    m_button->setText(tr("Cancel"));
+    m_showsProblem = false;
+    m_progress->show();
+    show();
+}
+
+void Banner::showProblem(const QString& message) {
+    m_text->setText("⚠ " + message);
+    m_button->setText(tr("Dismiss"));
+    m_showsProblem = true;
+    m_progress->hide();
+    show();
+}
+
+} // namespace flakescope

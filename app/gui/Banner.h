@@ -1,0 +1,35 @@
+#pragma once
+
+#include "tables/Workspace.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace flakescope {
+
+/// The strip above the views: the progress of loading with a way to cancel it, or what went wrong.
+class Banner : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Banner(Workspace& workspace);
+    /// Plain text, until it is dismissed or something else is loaded.
+    void showProblem(const QString& message);
+
+private:
+    void followLoading();
+    void showProgress();
+
+    Workspace& m_workspace;
+    QLabel* m_text;
+    QProgressBar* m_progress;
+    QPushButton* m_button;
+    QTimer m_ticker;
+    bool m_showsProblem = false;
+};
+
+} // namespace flakescope

@@ -1,0 +1,158 @@
+#include "app/gui/MainWindow.h"
+
+#include "app/gui/Banner.h"
+#include "app/gui/DropTarget.h"
+#include "app/gui/Welcome.h"
+#include "report/Wording.h"
+#include "tables/QtText.h"
+#include "text/Strings.h"
+#include "views/Controls.h"
+#include "views/FilterBar.h"
+#include "views/log/LogPane.h"
+#include "views/pages/OverviewPage.h"
+#include "views/pages/RunsPage.h"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QMouseEvent>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QTabWidget>
+#include <QToolBar>
+
+namespace flakescope {
+
+MainWindow::MainWindow()
+    : m_banner(new Banner(m_workspace)), m_welcome(new Welcome), m_stack(new QStackedWidget),
+      m_splitter(new QSplitter(Qt::Vertical)), m_tabs(new QTabWidget), m_logPane(new LogPane(m_navigator)),
+      m_filterBar(new FilterBar(m_navigator)), m_toolBar(addToolBar(tr("Tools"))) {
+    setWindowIcon(QIcon(":/flakescope/icon.png"));
+    setWindowTitle("flakescope");
+    setContextMenuPolicy(Qt::NoContextMenu);
+    m_toolBar->setMovable(false);
+    m_toolBar->hide();
+    m_tabs->setDocumentMode(true);
+    m_tabs->setAccessibleName(tr("Views"));
+    m_splitter->setObjectName("log");
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(m_tabs);
+    m_splitter->addWidget(m_logPane);
+    m_splitter->setSizes({620, 380});
+    m_stack->addWidget(m_welcome);
+    m_stack->addWidget(m_splitter);
+    setCentralWidget(new QWidget);
+    QBoxLayout* layout = column(centralWidget());
+    layout->addWidget(m_banner);
+    layout->addWidget(m_stack, 1);
+    addPages();
+    addMenus();
+    m_toolBar->addWidget(m_filterBar);
+    m_filterBar->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    showStatus();
+
+    auto* dropTarget = new DropTarget(this);
+    connect(dropTarget, &DropTarget::dropped, this, &MainWindow::open);
+    connect(&m_workspace, &Workspace::opened, dropTarget, [dropTarget] { dropTarget->setOffersAdding(true); });
+    connect(&m_workspace, &Workspace::opened, this, &MainWindow::showOpened);
+    connect(m_welcome, &Welcome::folderRequested, this, [this] { chooseFolder(false); });
+    connect(m_welcome, &Welcome::logRequested, this, [this] { chooseLogs(false); });
+    connect(m_welcome, &Welcome::pathChosen, this, [this](const QString& path) { open({path}); });
+    m_welcome->setRecent(m_settings.recent());
+
+    resize(1280, 800);
+    restoreGeometry(m_settings.layout("window"));
+    for (QSplitter* splitter : findChildren<QSplitter*>())
+        splitter->restoreState(m_settings.layout(splitter->objectName()));
+}
+
+// The views refer to the workspace and the navigator, so they go first.
+MainWindow::~MainWindow() {
+    delete m_toolBar;
+    delete takeCentralWidget();
+}
+
+void MainWindow::addPage(View view, const QString& title, QWidget* page) {
+    m_views.push_back(view);
+    m_tabs->addTab(page, title);
+}
+
+void MainWindow::addPages() {
+    addPage(View::Overview, tr("Overview"), new OverviewPage(m_navigator));
+    addPage(View::Runs, tr("Runs"), new RunsPage(m_navigator));
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this](int tab) {
+        if (tab >= 0)
+            m_navigator.show(m_views.at(static_cast<size_t>(tab)));
+    });
+    connect(&m_navigator, &Navigator::viewChanged, m_tabs, [this] {
+        m_tabs->setCurrentIndex(static_cast<int>(std::ranges::find(m_views, m_navigator.view()) - m_views.begin()));
+    });
+}
+
+void MainWindow::open(const QStringList& paths, bool adds) {
+    std::vector<std::string> names;
+    for (const QString& path : paths)
+        names.push_back(path == "-" ? "-" : QFile::encodeName(QFileInfo(path).absoluteFilePath()).toStdString());
+    if (names.empty())
+        return;
+    if (adds)
+        m_workspace.add(names);
+    else
+        m_workspace.open(std::move(names));
+}
+
+void MainWindow::showOpened() {
+    const Collection& collection = m_workspace.snapshot()->collection();
+    if (collection.paths.size() == 1 && collection.paths[0] != "-")
+        m_settings.addRecent(QFile::decodeName(collection.paths[0].c_str()));
+    m_stack->setCurrentWidget(m_splitter);
+    m_toolBar->show();
+    m_tabs->setFocus();
+    if (collection.runs.size() == 1) // the log itself is then what matters
+        m_splitter->setSizes({400, 600});
+}
+
+void MainWindow::showStatus() {
+    auto* filterNoteLabel = new ElidedLabel;
+    statusBar()->addWidget(filterNoteLabel, 1);
+    statusBar()->setSizeGripEnabled(false);
+    filterNoteLabel->setContentsMargins(kSpacing, 0, 0, 0);
+    connect(&m_workspace, &Workspace::snapshotChanged, filterNoteLabel, [this, filterNoteLabel] {
+        const Snapshot& snapshot = *m_workspace.snapshot();
+        statusBar()->clearMessage();
+        filterNoteLabel->setText(
+            oneLine(std::string(trimLeft(filterNote(snapshot) + ' ' + plainText(headline(snapshot))))));
+        setWindowTitle(oneLine(snapshot.collection().title()).replace("[*]", "[*][*]") + " – flakescope");
+    });
+}
+
+void MainWindow::chooseFolder(bool adds) {
+    const QString folder = QFileDialog::getExistingDirectory(this, tr("Open a Folder of Logs"),
+                                                             QFileInfo(m_settings.recent().value(0)).path());
+    if (!folder.isEmpty())
+        open({folder}, adds);
+}
+
+void MainWindow::chooseLogs(bool adds) {
+    open(QFileDialog::getOpenFileNames(this, tr("Open Logs or Archives"),
+                                       QFileInfo(m_settings.recent().value(0)).path()),
+         adds);
+}
+
+void MainWindow::mouseReleaseEvent(QMouseEvent* event) {
+    if (event->button() == Qt::BackButton)
+        m_navigator.goBack();
+    else if (event->button() == Qt::ForwardButton)
+        m_navigator.goForward();
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+    m_workspace.cancel();
+    m_settings.setLayout("window", saveGeometry());
+    for (const QSplitter* splitter : findChildren<QSplitter*>()) {
+        if (!splitter->sizes().contains(0)) // one that has a hidden part would forget its size
+            m_settings.setLayout(splitter->objectName(), splitter->saveState());
+    }
+}
+
+} // namespace flakescope

@@ -1,0 +1,156 @@
+// The main window's menus, shortcuts and tool bar.
+
+#include "app/gui/MainWindow.h"
+
+#include "tables/QtText.h"
+#include "views/FilterBar.h"
+#include "views/log/LogPane.h"
+#include "views/log/LogView.h"
+
+#include <QActionGroup>
+#include <QInputDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QTabWidget>
+#include <QToolBar>
+
+namespace flakescope {
+
+QAction* MainWindow::addCommand(QMenu* menu, const QString& text, const QKeySequence& keys,
+                                const std::function<void()>& run) {
+    QAction* action = menu->addAction(text, keys, this, run);
+    action->setEnabled(false);
+    connect(&m_workspace, &Workspace::opened, action, [action] { action->setEnabled(true); });
+    return action;
+}
+
+void MainWindow::addMenus() {
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    addGoMenu();
+    addHelpMenu();
+}
+
+void MainWindow::addFileMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&File"));
+    m_toolBar->addAction(
+        menu->addAction(tr("&Open Folder…"), QKeySequence::Open, this, [this] { chooseFolder(false); }));
+    m_toolBar->addAction(menu->addAction(tr("Open &Log…"), tr("Ctrl+Shift+O"), this, [this] { chooseLogs(false); }));
+    QMenu* recent = menu->addMenu(tr("Open &Recent"));
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& path : m_settings.recent())
+            recent->addAction(withoutMnemonics(path), this, [this, path] { open({path}); });
+        recent->addSeparator();
+        recent->addAction(tr("&Clear the List"), this, [this] { m_settings.clearRecent(); })
+            ->setEnabled(!m_settings.recent().isEmpty());
+    });
+    addCommand(menu, tr("Add &Folder…"), {}, [this] { chooseFolder(true); });
+    addCommand(menu, tr("&Add Log…"), {}, [this] { chooseLogs(true); });
+    menu->addSeparator();
+    addCommand(menu, tr("Reloa&d"), Qt::Key_F5, [this] { m_workspace.reload(); });
+    QAction* split = addCommand(menu, tr("&Split Logs by Session"), {}, [this] {
+        LoadOptions options = m_workspace.options();
+        options.splitSessions = !options.splitSessions;
+        m_workspace.setOptions(std::move(options));
+    });
+    split->setCheckable(true);
+    connect(menu, &QMenu::aboutToShow, split,
+            [this, split] { split->setChecked(m_workspace.options().splitSessions); });
+    menu->addSeparator();
+    addCommand(menu, tr("&Close Log Pane"), tr("Ctrl+W"), [this] { m_navigator.closeRun(); });
+    menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
+}
+
+void MainWindow::addEditMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Edit"));
+    addCommand(menu, tr("&Find in Log"), QKeySequence::Find,
+               [this] { m_logPane->isVisible() ? m_logPane->focusSearch() : m_navigator.show(View::Search); });
+    addCommand(menu, tr("Find &Next"), Qt::Key_F3, [this] { m_logPane->stepHit(1); });
+    addCommand(menu, tr("Find Pre&vious"), tr("Shift+F3"), [this] { m_logPane->stepHit(-1); });
+    menu->addSeparator();
+    addCommand(menu, tr("Fi&lter"), tr("Ctrl+L"), [this] { m_filterBar->focusText(); });
+    menu->addAction(tr("Cl&ear Filter or Stop Reading"), Qt::Key_Escape, this, [this] {
+        if (m_workspace.isLoading())
+            m_workspace.cancel();
+        else
+            m_navigator.setFilter({});
+    });
+}
+
+void MainWindow::addViewMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&View"));
+    for (int tab = 0; tab < m_tabs->count(); ++tab)
+        addCommand(menu, m_tabs->tabText(tab), tr("Ctrl+%1").arg(tab + 1),
+                   [this, tab] { m_tabs->setCurrentIndex(tab); });
+    addCommand(menu, tr("Switch Between View and &Log"), Qt::Key_F6, [this] {
+        (m_logPane->isVisible() && !m_logPane->view().hasFocus() ? static_cast<QWidget*>(&m_logPane->view()) : m_tabs)
+            ->setFocus();
+    });
+    menu->addSeparator();
+    QAction* wrap = menu->addAction(tr("&Wrap Long Lines"));
+    wrap->setShortcut(tr("Alt+Z"));
+    wrap->setCheckable(true);
+    connect(wrap, &QAction::toggled, this, [this](bool wraps) {
+        m_logPane->view().setWrapping(wraps);
+        m_settings.setWrapsLines(wraps);
+    });
+    wrap->setChecked(m_settings.wrapsLines());
+    m_logPane->view().addAction(wrap);
+
+    QMenu* themes = menu->addMenu(tr("&Colours"));
+    auto* choices = new QActionGroup(this);
+    for (const auto& [theme, name] :
+         {std::pair(Theme::System, tr("As the &System")), {Theme::Light, tr("&Light")}, {Theme::Dark, tr("&Dark")}}) {
+        QAction* action = choices->addAction(themes->addAction(name, this, [this, chosen = theme] {
+            m_settings.setTheme(chosen);
+            applyTheme(chosen);
+        }));
+        action->setCheckable(true);
+        action->setChecked(theme == m_settings.theme());
+    }
+}
+
+void MainWindow::addGoMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Go"));
+    QAction* back = menu->addAction(tr("&Back"), tr("Alt+Left"), &m_navigator, &Navigator::goBack);
+    QAction* forward = menu->addAction(tr("&Forward"), tr("Alt+Right"), &m_navigator, &Navigator::goForward);
+    back->setIconText(tr("← Back"));
+    forward->setIconText(tr("Forward →"));
+    QAction* const separator = m_toolBar->insertSeparator(m_toolBar->actions().value(0));
+    m_toolBar->insertActions(separator, {back, forward});
+    const auto enable = [this, back, forward] {
+        back->setEnabled(m_navigator.canGoBack());
+        forward->setEnabled(m_navigator.canGoForward());
+    };
+    connect(&m_navigator, &Navigator::historyChanged, back, enable);
+    enable();
+    menu->addSeparator();
+    addCommand(menu, tr("&Next Crash"), Qt::Key_F8, [this] { m_navigator.stepIncident(1); });
+    addCommand(menu, tr("&Previous Crash"), tr("Shift+F8"), [this] { m_navigator.stepIncident(-1); });
+    addCommand(menu, tr("Next &Run"), tr("Alt+Down"), [this] { m_logPane->stepRun(1); });
+    addCommand(menu, tr("Previous R&un"), tr("Alt+Up"), [this] { m_logPane->stepRun(-1); });
+    addCommand(menu, tr("Go to &Line…"), tr("Ctrl+G"), [this] {
+        const std::optional<RunId> run = m_navigator.run();
+        bool accepted = false;
+        const int line =
+            run ? QInputDialog::getInt(this, tr("Go to Line"), tr("Line:"),
+                                       static_cast<int>(m_logPane->view().currentLine()), 1, INT_MAX, 1, &accepted)
+                : 0;
+        if (accepted)
+            m_logPane->view().showLine(static_cast<LineNumber>(line));
+    });
+}
+
+void MainWindow::addHelpMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    menu->addAction(tr("&About flakescope"), this, [this] {
+        QMessageBox::about(this, tr("About flakescope"),
+                           tr("<b>flakescope %1</b><p>An explorer for test logs and crashes, under the MIT licence.")
+                               .arg(FLAKESCOPE_VERSION));
+    });
+    menu->addAction(tr("About &Qt"), this, [this] { QMessageBox::aboutQt(this); });
+}
+
+} // namespace flakescope

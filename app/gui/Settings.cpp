@@ -1,0 +1,54 @@
+#include "app/gui/Settings.h"
+
+namespace flakescope {
+namespace {
+
+constexpr int kVersion = 1;
+constexpr qsizetype kMostRecent = 10;
+
+QStringList themeNames() {
+    return {"system", "light", "dark"};
+}
+
+} // namespace
+
+Settings::Settings() : m_store(QSettings::IniFormat, QSettings::UserScope, "flakescope", "settings") {
+    if (!m_store.contains("version"))
+        m_store.setValue("version", kVersion);
+}
+
+QStringList Settings::recent() const {
+    return m_store.value("recent").toStringList();
+}
+
+void Settings::addRecent(const QString& path) {
+    QStringList paths = recent();
+    paths.removeAll(path);
+    paths.prepend(path);
+    m_store.setValue("recent", paths.mid(0, kMostRecent));
+}
+
+void Settings::clearRecent() {
+    m_store.remove("recent");
+}
+
+Theme Settings::theme() const {
+    return static_cast<Theme>(std::max<qsizetype>(themeNames().indexOf(m_store.value("theme").toString()), 0));
+}
+void Settings::setTheme(Theme theme) {
+    m_store.setValue("theme", themeNames().at(static_cast<int>(theme)));
+}
+bool Settings::wrapsLines() const {
+    return m_store.value("wrapLines").toBool();
+}
+void Settings::setWrapsLines(bool wraps) {
+    m_store.setValue("wrapLines", wraps);
+}
+QByteArray Settings::layout(const QString& name) const {
+    return m_store.value("layout/" + name).toByteArray();
+}
+void Settings::setLayout(const QString& name, const QByteArray& state) {
+    m_store.setValue("layout/" + name, state);
+}
+
+} // namespace flakescope

@@ -1,0 +1,72 @@
+#include "app/gui/Welcome.h"
+
+#include "tables/QtText.h"
+#include "views/Controls.h"
+
+#include <QBoxLayout>
+#include <QCoreApplication>
+#include <QDir>
+#include <QPushButton>
+
+namespace flakescope {
+
+QString exampleFolder() {
+    for (const char* place : {FLAKESCOPE_DATA_FROM_BIN "/example", "../../resources/example"}) {
+        if (const QFileInfo folder(QDir(QCoreApplication::applicationDirPath()).filePath(place)); folder.isDir())
+            return folder.canonicalFilePath();
+    }
+    return {};
+}
+
+Welcome::Welcome()
+    : m_recent(richLabel([this](const QString& index) { emit pathChosen(m_paths.value(index.toInt())); })) {
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Base);
+    auto* icon = new QLabel;
+    QPixmap picture(":/flakescope/icon.png");
+    picture.setDevicePixelRatio(picture.width() / 88.0);
+    icon->setPixmap(picture.scaled(QSize(88, 88) * devicePixelRatio(), Qt::KeepAspectRatio, Qt::SmoothTransformation));
+    icon->setScaledContents(true);
+    icon->setFixedSize(88, 88);
+    auto* title = new QLabel(tr("Drop a folder of test logs here"));
+    scaleFont(title, 1.9, true);
+    QLabel* hint = hintLabel(tr(
+        "See how often the runs crash, in which test, whether it is one bug or three,\nand what sets the bad runs apart. A single log or an archive works too."));
+    scaleFont(hint, 1.1);
+
+    const auto button = [this](const QString& text, auto onClick) {
+        auto* made = new QPushButton(text);
+        made->setMinimumSize(150, 34);
+        made->setAutoDefault(true);
+        connect(made, &QPushButton::clicked, this, onClick);
+        return made;
+    };
+    QPushButton* example = button(tr("Try the Example"), [this] { emit pathChosen(exampleFolder()); });
+
+    QBoxLayout* layout = column(this, 2 * kMargin, kMargin);
+    layout->addStretch(3);
+    layout->addWidget(icon, 0, Qt::AlignHCenter);
+    for (QLabel* label : {title, hint, m_recent})
+        label->setAlignment(Qt::AlignHCenter);
+    layout->addWidget(title);
+    layout->addWidget(hint);
+    layout->addSpacing(kSpacing);
+    layout->addLayout(row({nullptr, button(tr("Open Folder…"), &Welcome::folderRequested),
+                           button(tr("Open Log…"), &Welcome::logRequested), example, nullptr}));
+    layout->addSpacing(kMargin);
+    layout->addWidget(m_recent);
+    layout->addStretch(4);
+    example->setVisible(!exampleFolder().isEmpty());
+}
+
+void Welcome::setRecent(const QStringList& paths) {
+    m_paths = paths.mid(0, 5);
+    QStringList lines{tr("<b>Recent</b>")};
+    for (const QString& path : m_paths)
+        lines << link(QString::number(lines.size() - 1),
+                      fontMetrics().elidedText(path, Qt::ElideMiddle, 600).toHtmlEscaped());
+    m_recent->setText("<p style=\"line-height:140%\">" + lines.join("<br>") + "</p>");
+    m_recent->setVisible(!paths.isEmpty());
+}
+
+} // namespace flakescope

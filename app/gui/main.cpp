@@ -1,0 +1,53 @@
+#include "app/gui/MainWindow.h"
+
+#include <QApplication>
+
+#include <cstdio>
+
+namespace {
+
+constexpr const char* kUsage =
+    "Usage: flakescope [PATH...]\n\n"
+    "Opens folders of test logs, single logs and archives in a window; - is standard input.\n"
+    "For reports without a window, see flakescope-cli.\n\n"
+    "  -h, --help     Print this help\n"
+    "      --version  Print the version\n";
+
+bool hasDisplay() {
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    // Before there is an application, which would need a display.
+    for (const std::string_view argument : std::span(argv, static_cast<size_t>(argc)).subspan(1)) {
+        if (argument == "--")
+            break;
+        if (argument == "--help" || argument == "-h" || argument == "--version") {
+            std::fputs(argument == "--version" ? "flakescope " FLAKESCOPE_VERSION "\n" : kUsage, stdout);
+            return 0;
+        }
+    }
+    if (!hasDisplay()) {
+        std::fputs(
+            "flakescope: there is no display to open a window on. For a report, run: flakescope-cli report PATH\n",
+            stderr);
+        return 2;
+    }
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName("flakescope");
+    QApplication::setDesktopFileName("io.github.flakescope.flakescope");
+    QStringList paths = QApplication::arguments().mid(1);
+    if (!paths.removeOne("--") &&
+        std::ranges::any_of(paths, [](const QString& path) { return path.size() > 1 && path[0] == '-'; })) {
+        std::fputs(kUsage, stderr);
+        return 2;
+    }
+    flakescope::applyTheme(flakescope::Settings().theme());
+    flakescope::MainWindow window;
+    window.show();
+    window.open(paths);
+    return QApplication::exec();
+}

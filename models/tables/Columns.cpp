@@ -1,0 +1,178 @@
+#include "tables/Columns.h"
+
+#include "report/Wording.h"
+#include "text/Strings.h"
+
+namespace flakescope {
+namespace {
+
+using Column = TableModel::Column;
+
+/// Makes columns from functions of an item, given the way from a position to the item.
+template <typename ItemAt>
+class Columns {
+public:
+    explicit Columns(ItemAt itemAt) : m_itemAt(std::move(itemAt)) {}
+
+    template <typename TextOf>
+    Column& text(const QString& title, TextOf textOf) {
+        return m_columns.emplace_back(
+            Column{title, [at = m_itemAt, textOf](size_t i) { return std::string(textOf(at(i))); }});
+    }
+
+    template <typename TextOf, typename ValueOf>
+    Column& sorted(const QString& title, TextOf textOf, ValueOf valueOf, bool isNumber = true) {
+        Column& column = text(title, textOf);
+        column.value = [at = m_itemAt, valueOf](size_t i) { return static_cast<double>(valueOf(at(i))); };
+        column.isNumber = isNumber;
+        return column;
+    }
+
+    template <typename CountOf>
+    void count(const QString& title, CountOf countOf) {
+        sorted(title, [countOf](const auto& item) { return withCommas(countOf(item)); }, countOf);
+    }
+
+    template <typename OutcomeOf>
+    void mark(OutcomeOf outcomeOf) {
+        m_columns.back().mark = [at = m_itemAt, outcomeOf](size_t i) { return outcomeOf(at(i)); };
+    }
+
+    std::vector<Column> take() { return std::move(m_columns); }
+
+private:
+    ItemAt m_itemAt;
+    std::vector<Column> m_columns;
+};
+
+template <typename Item>
+auto columnsOver(std::vector<Item> items) {
+    return Columns([shared = std::make_shared<const std::vector<Item>>(std::move(items))](size_t i) -> const Item& {
+        return (*shared)[i];
+    });
+}
+
+Outcome markOf(IncidentKind kind) {
+    return kind == IncidentKind::Crash     ? Outcome::Crashed
+           : kind == IncidentKind::Failure ? Outcome::Failed
+                                           : Outcome::Incomplete;
+}
+
+std::string whatHappened(const Collection& all, RunId id) {
+    const Run& run = all[id];
+    const std::optional<uint32_t> main = run.mainIncident();
+    if (!run.isCounted())
+        return "Not in the rates: " + run.notCounted;
+    if (!main)
+        return run.dialects.empty() ? dialectsText(run) : "";
+    const std::string more = run.incidents.size() > 1 ? ", and " + withCommas(run.incidents.size() - 1) + " more" : "";
+    return all[all.grouping.groupOf({id, *main})].title + more;
+}
+
+} // namespace
+
+void showRuns(TableModel& model, const SharedSnapshot& snapshot, std::vector<RunId> runs) {
+    const size_t size = runs.size();
+    const auto run = [all = snapshot->sharedCollection()](RunId id) -> const Run& { return (*all)[id]; };
+    auto columns = columnsOver(std::move(runs));
+    columns.sorted(
+        TableModel::tr("Outcome"), [run](RunId id) { return wordFor(run(id).outcome); },
+        [run](RunId id) { return static_cast<int>(run(id).outcome); }, false);
+    columns.mark([run](RunId id) { return run(id).outcome; });
+    // The runs of a collection are in the order of their paths.
+    columns.sorted(
+        TableModel::tr("Log"), [run](RunId id) { return run(id).path; }, [](RunId id) { return id.value(); }, false);
+    columns.text(TableModel::tr("What happened"),
+                 [snapshot](RunId id) { return whatHappened(snapshot->collection(), id); });
+    columns.text(TableModel::tr("In test"), [run](RunId id) {
+        const std::optional<uint32_t> main = run(id).mainIncident();
+        return main ? shortTestName(run(id).incidents[*main].test.text()) : std::string_view();
+    });
+    columns.count(TableModel::tr("Passed"), [run](RunId id) { return run(id).counts.passed; });
+    columns.count(TableModel::tr("Failed"), [run](RunId id) { return run(id).counts.failed + run(id).counts.error; });
+    if (snapshot->collection().hasTimes) {
+        columns.sorted(
+            TableModel::tr("Started"),
+            [run](RunId id) { return run(id).started ? readableText(*run(id).started) : ""; },
+            [run](RunId id) { return run(id).started.value_or(Time()).time_since_epoch().count(); }, false);
+    }
+    constexpr int kMostFacets = 8;
+    int facets = 0;
+    for (const FacetInfo& facet : snapshot->collection().facets) {
+        if ((facet.isUseful() || facet.name == "seed") && ++facets <= kMostFacets)
+            columns.text(QString::fromStdString(facet.name),
+                         [run, name = facet.name](RunId id) { return run(id).facet(name); });
+    }
+    columns.text(TableModel::tr("Read as"), [run](RunId id) { return dialectsText(run(id)); });
+    model.setTable(size, columns.take());
+}
+
+void showGroups(TableModel& model, const SharedSnapshot& snapshot) {
+    Columns columns([snapshot](size_t i) -> const GroupTally& { return snapshot->groups()[i]; });
+    const auto group = [snapshot](const GroupTally& tally) -> const Group& {
+        return snapshot->collection()[tally.group];
+    };
+    columns.text(TableModel::tr("Group"),
+                 [group](const GroupTally& tally) { return (group(tally).edited ? "✎ " : "") + group(tally).title; });
+    columns.mark([group](const GroupTally& tally) { return markOf(group(tally).kind); });
+    columns.sorted(
+        TableModel::tr("Runs"), [](const GroupTally& tally) { return countText(tally.rate); },
+        [](const GroupTally& tally) { return tally.rate.hits; });
+    model.setTable(snapshot->groups().size(), columns.take());
+}
+
+void showOccurrences(TableModel& model, const SharedSnapshot& snapshot, std::vector<IncidentRef> occurrences) {
+    const size_t size = occurrences.size();
+    auto columns = columnsOver(std::move(occurrences));
+    const auto all = snapshot->sharedCollection();
+    columns.text(TableModel::tr("Occurrence"), [all](IncidentRef ref) { return (*all)[ref.run].path; });
+    columns.count(TableModel::tr("Line"), [all](IncidentRef ref) { return (*all)[ref].line; });
+    columns.text(TableModel::tr("Test"),
+                 [all](IncidentRef ref) { return std::string(shortTestName(testText((*all)[ref]))); });
+    model.setTable(size, columns.take());
+}
+
+void showTests(TableModel& model, std::shared_ptr<const std::vector<TestTally>> tests) {
+    const size_t size = tests->size();
+    Columns columns([tests = std::move(tests)](size_t i) -> const TestTally& { return (*tests)[i]; });
+    columns.text(TableModel::tr("Test"), [](const TestTally& test) { return test.name; });
+    columns.sorted(
+        TableModel::tr("Verdict"), [](const TestTally& test) { return wordFor(test.health()); },
+        [](const TestTally& test) { return static_cast<int>(test.health()); }, false);
+    columns.mark([](const TestTally& test) {
+        return test.crashed > 0     ? Outcome::Crashed
+               : test.rate.hits > 0 ? Outcome::Failed
+               : test.rate.of > 0   ? Outcome::Passed
+                                    : Outcome::Unknown;
+    });
+    columns.sorted(
+        TableModel::tr("Bad"), [](const TestTally& test) { return countText(test.rate); },
+        [](const TestTally& test) { return test.rate.hits; });
+    columns.sorted(
+        TableModel::tr("Rate"),
+        [](const TestTally& test) { return test.rate.of == 0 ? "" : percentText(test.rate.value()); },
+        [](const TestTally& test) { return test.rate.value(); });
+    columns.sorted(
+        TableModel::tr("95% interval"),
+        [](const TestTally& test) { return test.rate.of == 0 ? "" : intervalText(test.rate); },
+        [](const TestTally& test) { return test.rate.low(); });
+    columns.count(TableModel::tr("Crashed"), [](const TestTally& test) { return test.crashed; });
+    columns.count(TableModel::tr("Failed"), [](const TestTally& test) { return test.failed; });
+    columns.count(TableModel::tr("Errored"), [](const TestTally& test) { return test.errored; });
+    columns.count(TableModel::tr("Skipped"), [](const TestTally& test) { return test.skipped; });
+    model.setTable(size, columns.take());
+}
+
+void showHits(TableModel& model, const SharedSnapshot& snapshot, std::vector<RunHits> hits) {
+    const size_t size = hits.size();
+    auto columns = columnsOver(std::move(hits));
+    const auto all = snapshot->sharedCollection();
+    columns.text(TableModel::tr("Log"), [all](const RunHits& found) { return (*all)[found.run].path; });
+    columns.mark([all](const RunHits& found) { return (*all)[found.run].outcome; });
+    columns.count(TableModel::tr("Hits"), [](const RunHits& found) { return found.count; });
+    columns.count(TableModel::tr("First at"), [](const RunHits& found) { return found.first.line; });
+    columns.text(TableModel::tr("Text"), [](const RunHits& found) { return found.first.text; });
+    model.setTable(size, columns.take());
+}
+
+} // namespace flakescope

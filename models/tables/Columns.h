@@ -1,0 +1,18 @@
+#pragma once
+
+// The tables of the window. Item i of each is element i of the list that it is given.
+
+#include "snapshot/Search.h"
+#include "snapshot/Snapshot.h"
+#include "tables/TableModel.h"
+
+namespace flakescope {
+
+void showRuns(TableModel& model, const SharedSnapshot& snapshot, std::vector<RunId> runs);
+/// Of snapshot->groups().
+void showGroups(TableModel& model, const SharedSnapshot& snapshot);
+void showOccurrences(TableModel& model, const SharedSnapshot& snapshot, std::vector<IncidentRef> occurrences);
+void showTests(TableModel& model, std::shared_ptr<const std::vector<TestTally>> tests);
+void showHits(TableModel& model, const SharedSnapshot& snapshot, std::vector<RunHits> hits);
+
+} // namespace flakescope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "trial/Run.h"
+
+#include <QAbstractTableModel>
+
+#include <functional>
+
+namespace flakescope {
+
+/// A read-only table over a list of items, which its columns reach by position. It sorts by itself: a proxy would
+/// make a QVariant for each comparison.
+class TableModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    /// An Outcome as an int, for the mark before a cell's text.
+    static constexpr int kOutcomeRole = Qt::UserRole;
+
+    struct Column {
+        QString title;
+        std::function<std::string(size_t)> text;
+        /// To sort by; without it, the text in natural order.
+        std::function<double(size_t)> value;
+        bool isNumber = false;
+        std::function<Outcome(size_t)> mark;
+    };
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// The columns must own what they look at. The order of sorting is kept.
+    void setTable(size_t items, std::vector<Column> columns);
+    size_t itemAt(int row) const { return m_order[static_cast<size_t>(row)]; }
+    int rowOf(size_t item) const;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    /// Column -1 is the order of the items.
+    void sort(int column, Qt::SortOrder order) override;
+
+private:
+    void applyOrder();
+
+    std::vector<Column> m_columns;
+    std::vector<size_t> m_order;
+    int m_sortColumn = -1;
+    Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
+};
+
+} // namespace flakescope

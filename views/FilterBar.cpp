@@ -1,0 +1,121 @@
+#include "views/FilterBar.h"
+
+#include "tables/QtText.h"
+#include "text/Strings.h"
+#include "views/Controls.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolButton>
+
+namespace flakescope {
+
+FilterBar::FilterBar(Navigator& navigator)
+    : m_navigator(navigator), m_text(new QLineEdit), m_facetMenu(new QMenu(this)) {
+    m_text->setAccessibleName(tr("Filter by text"));
+    m_text->setPlaceholderText(tr("Filter by name, test or message"));
+    m_text->setClearButtonEnabled(true);
+    m_text->setMinimumWidth(180);
+    m_text->setMaximumWidth(300);
+    m_typingPause.setSingleShot(true);
+    m_typingPause.setInterval(150);
+    connect(m_text, &QLineEdit::textEdited, &m_typingPause, qOverload<>(&QTimer::start));
+    connect(&m_typingPause, &QTimer::timeout, this,
+            [this] { change([&](Filter& filter) { filter.text = m_text->text().toStdString(); }); });
+
+    QStringList outcomes{tr("Any outcome")};
+    for (const Outcome outcome : kOutcomes)
+        outcomes << qt(wordFor(outcome));
+    m_outcome = comboBox(tr("Filter by outcome"), outcomes, [this] {
+        const int index = m_outcome->currentIndex();
+        change([&](Filter& filter) {
+            filter.outcome = index == 0 ? std::nullopt : std::optional(kOutcomes.at(static_cast<size_t>(index) - 1));
+        });
+    });
+    m_facets = toolButton({}, tr("Filter by facet"), [] {});
+    m_facets->setMenu(m_facetMenu);
+    m_facets->setPopupMode(QToolButton::InstantPopup);
+    m_facets->setAutoRaise(false);
+    m_facets->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+    connect(m_facetMenu, &QMenu::aboutToShow, this, &FilterBar::fillFacetMenu);
+    m_group = comboBox(tr("Filter by group"), {}, [this] {
+        change([&](Filter& filter) { filter.group = m_groupIds.at(static_cast<size_t>(m_group->currentIndex())); });
+    });
+    m_group->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_group->setMinimumContentsLength(16);
+    m_clear = toolButton({}, tr("Clear the filter (Esc)"), [this] { m_navigator.setFilter({}); });
+    setLayout(row({nullptr, m_clear, m_text, m_outcome, m_facets, m_group}));
+    layout()->setContentsMargins(0, 2, 4, 2);
+
+    connect(&navigator.workspace(), &Workspace::filterChanged, this, &FilterBar::showFilter);
+    connect(&navigator.workspace(), &Workspace::snapshotChanged, this, &FilterBar::showFilter);
+    showFilter();
+}
+
+void FilterBar::focusText() {
+    m_text->setFocus();
+    m_text->selectAll();
+}
+
+void FilterBar::change(const std::function<void(Filter&)>& edit) {
+    Filter filter = m_navigator.workspace().filter();
+    edit(filter);
+    m_navigator.setFilter(std::move(filter));
+}
+
+void FilterBar::showFilter() {
+    const Filter& filter = m_navigator.workspace().filter();
+    const SharedSnapshot& snapshot = m_navigator.workspace().snapshot();
+    if (!m_typingPause.isActive() && m_text->text() != qt(filter.text))
+        m_text->setText(qt(filter.text));
+    m_outcome->setCurrentIndex(filter.outcome ? static_cast<int>(*filter.outcome) + 1 : 0);
+    m_clear->setVisible(!filter.isEmpty());
+    if (!snapshot)
+        return;
+    const Collection& collection = snapshot->collection();
+    const QString facets = oneLine(shortened(Filter{.facets = filter.facets}.describe(collection), 30));
+    m_facets->setText(withoutMnemonics(facets.isEmpty() ? tr("Any facet") : facets) + "  ");
+    m_clear->setText(
+        tr("✕ %1 of %2").arg(qt(withCommas(snapshot->runs().size())), qt(counted(collection.runs.size(), "run"))));
+
+    constexpr size_t kMostGroups = 200;
+    QStringList titles{tr("Any group")};
+    m_groupIds = {""};
+    for (const Group& group : collection.grouping.groups) {
+        if (m_groupIds.size() <= kMostGroups || group.id == filter.group) {
+            m_groupIds.push_back(group.id);
+            titles << oneLine(group.title);
+        }
+    }
+    refill(m_group, titles);
+    m_group->setCurrentIndex(static_cast<int>(std::ranges::find(m_groupIds, filter.group) - m_groupIds.begin()));
+}
+
+void FilterBar::fillFacetMenu() {
+    qDeleteAll(m_facetMenu->findChildren<QMenu*>());
+    m_facetMenu->clear();
+    const Filter& current = m_navigator.workspace().filter();
+    for (const FacetInfo& facet : m_navigator.workspace().snapshot()->collection().facets) {
+        if (!facet.isUseful() && !current.facets.contains(facet.name))
+            continue;
+        QMenu* menu = m_facetMenu->addMenu(withoutMnemonics(oneLine(facet.name)));
+        for (const auto& [value, count] : facet.values) {
+            QAction* action = menu->addAction(withoutMnemonics(oneLine(value)) + '\t' + qt(withCommas(count)));
+            action->setCheckable(true);
+            action->setChecked(current.facets.contains(facet.name) && current.facets.at(facet.name).contains(value));
+            connect(action, &QAction::triggered, this, [this, name = facet.name, chosen = value] {
+                change([&](Filter& filter) {
+                    if (!filter.facets[name].insert(chosen).second)
+                        filter.facets[name].erase(chosen);
+                    std::erase_if(filter.facets, [](const auto& entry) { return entry.second.empty(); });
+                });
+            });
+        }
+    }
+    if (m_facetMenu->isEmpty())
+        m_facetMenu->addAction(tr("These runs do not differ in variant, host or version"))->setEnabled(false);
+}
+
+} // namespace flakescope

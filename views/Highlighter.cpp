@@ -1,0 +1,62 @@
+#include "views/Highlighter.h"
+
+#include <KSyntaxHighlighting/AbstractHighlighter>
+#include <KSyntaxHighlighting/Definition>
+#include <KSyntaxHighlighting/Format>
+#include <KSyntaxHighlighting/Repository>
+#include <KSyntaxHighlighting/State>
+#include <KSyntaxHighlighting/Theme>
+
+namespace flakescope {
+namespace {
+
+using KSyntaxHighlighting::Repository;
+
+class LineHighlighter final : public KSyntaxHighlighting::AbstractHighlighter {
+public:
+    LineHighlighter(const Repository& repository, Repository::DefaultTheme theme) {
+        setTheme(const_cast<Repository&>(repository).defaultTheme(theme));
+        setDefinition(repository.definitionForName("flakescope test log"));
+    }
+
+    QList<QTextLayout::FormatRange> formatsOf(const QString& line) {
+        highlightLine(line, {});
+        return std::exchange(m_ranges, {});
+    }
+
+private:
+    void applyFormat(int offset, int length, const KSyntaxHighlighting::Format& format) override {
+        if (length == 0 || format.isDefaultTextStyle(theme()))
+            return;
+        QTextCharFormat look;
+        look.setForeground(format.textColor(theme()));
+        if (format.isBold(theme()))
+            look.setFontWeight(QFont::Bold);
+        m_ranges.append({offset, length, look});
+    }
+
+    QList<QTextLayout::FormatRange> m_ranges;
+};
+
+struct Highlighters {
+    Highlighters() {
+        repository.addCustomSearchPath(":/flakescope");
+        light.emplace(repository, Repository::LightTheme);
+        dark.emplace(repository, Repository::DarkTheme);
+    }
+
+    Repository repository;
+    std::optional<LineHighlighter> light;
+    std::optional<LineHighlighter> dark;
+};
+
+} // namespace
+
+QList<QTextLayout::FormatRange> highlight(const QString& line, bool onDark) {
+    // Never destroyed: the repository must not outlive the application, and need not be tidied away.
+    static auto* const highlighters = new Highlighters;
+    constexpr qsizetype kLongest = 600; // the rest of a line stays plain
+    return (onDark ? highlighters->dark : highlighters->light)->formatsOf(line.left(kLongest));
+}
+
+} // namespace flakescope

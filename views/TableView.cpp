@@ -1,0 +1,148 @@
+#include "views/TableView.h"
+
+#include "views/paint/Style.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+
+namespace flakescope {
+namespace {
+
+/// Puts the mark of an outcome before the text.
+class MarkDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        const QVariant outcome = index.data(TableModel::kOutcomeRole);
+        if (!outcome.isValid())
+            return;
+        Look look = Style(option.palette, option.font).lookOf(static_cast<Outcome>(outcome.toInt()));
+        if (option.state.testFlag(QStyle::State_Selected))
+            look.colour = option.palette.color(QPalette::HighlightedText);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        paintMark(*painter, {option.rect.left() + 12.0, QRectF(option.rect).center().y()}, 10, look);
+        painter->restore();
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->state.setFlag(QStyle::State_HasFocus, false);
+        if (index.data(TableModel::kOutcomeRole).isValid()) {
+            option->features |= QStyleOptionViewItem::HasDecoration;
+            option->decorationSize = {16, 12};
+        }
+    }
+};
+
+} // namespace
+
+TableView::TableView(const QString& name, int wideColumn) : m_wideColumn(wideColumn) {
+    setAccessibleName(name);
+    setModel(&m_model);
+    setItemDelegate(new MarkDelegate(this));
+    setSelectionBehavior(SelectRows);
+    setShowGrid(false);
+    setWordWrap(false);
+    setAlternatingRowColors(true);
+    setTabKeyNavigation(false);
+    setFrameShape(NoFrame);
+    setTextElideMode(Qt::ElideMiddle);
+    setHorizontalScrollMode(ScrollPerPixel);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(1);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setStretchLastSection(wideColumn < 0);
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    horizontalHeader()->setSortIndicatorClearable(true);
+    setSortingEnabled(true);
+    connect(this, &QTableView::clicked, this,
+            [this](const QModelIndex& index) { emit itemChosen(m_model.itemAt(index.row())); });
+    connect(&m_model, &TableModel::modelAboutToBeReset, this,
+            [this] { m_scrollBeforeReset = verticalScrollBar()->value(); });
+    connect(&m_model, &TableModel::modelReset, this, [this] {
+        fitColumns();
+        updateGeometries();
+        verticalScrollBar()->setValue(m_scrollBeforeReset);
+    });
+}
+
+/// By a sample of the rows from all over the table. A column only grows, so that the table keeps still.
+void TableView::fitColumns() {
+    const int rows = m_model.rowCount();
+    for (int column = 0; column < m_model.columnCount(); ++column) {
+        int width =
+            fontMetrics().horizontalAdvance(m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()) +
+            26;
+        for (int row = 0; row < rows; row += row < 40 ? 1 : std::max(1, rows / 80)) {
+            const QModelIndex index = m_model.index(row, column);
+            width = std::max(width, fontMetrics().horizontalAdvance(index.data().toString()) +
+                                        (index.data(TableModel::kOutcomeRole).isValid() ? 40 : 18));
+        }
+        int& fitted = m_fittedWidths[column];
+        width = std::min(width, 380);
+        if (column == m_wideColumn) {
+            horizontalHeader()->setSectionResizeMode(column, QHeaderView::Stretch);
+        } else if (width > fitted) {
+            fitted = width;
+            setColumnWidth(column, width);
+        }
+    }
+}
+
+void TableView::highlight(std::optional<size_t> item) {
+
+    const QModelIndex index =
+        item ? m_model.index(m_model.rowOf(*item), std::max(currentIndex().column(), 0)) : QModelIndex();
+    if (index.isValid() && selectionModel()->isSelected(index))
+        return;
+    // After a reload the same row is highlighted again, and the user's scrolling must stand.
+    setAutoScroll(selectionModel()->hasSelection() || !m_highlighted);
+    selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    setAutoScroll(true);
+    m_highlighted = item;
+}
+
+std::vector<size_t> TableView::selectedItems() const {
+    std::vector<size_t> items;
+    for (const QModelIndex& index : selectionModel()->selectedRows())
+        items.push_back(m_model.itemAt(index.row()));
+    return items;
+}
+
+void TableView::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
+    QTableView::currentChanged(current, previous);
+    if (current.isValid())
+        m_highlighted = m_model.itemAt(current.row());
+}
+
+void TableView::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Copy)) {
+        QStringList lines;
+        for (const QModelIndex& index : selectionModel()->selectedRows()) {
+            QStringList cells;
+            for (int column = 0; column < m_model.columnCount(); ++column)
+                cells << index.siblingAtColumn(column).data().toString();
+            lines << cells.join('\t');
+        }
+        QGuiApplication::clipboard()->setText(lines.join('\n'));
+        return;
+    }
+    const int before = currentIndex().row();
+    QTableView::keyPressEvent(event);
+    const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (currentIndex().isValid() && (isEnter || currentIndex().row() != before))
+        emit itemChosen(m_model.itemAt(currentIndex().row()));
+}
+
+} // namespace flakescope
