@@ -102,6 +102,10 @@ Grouping groupIncidents(std::span<const Run> runs, const Rules& rules) {
         describe(group, runs);
     applyEdits(grouping.groups, rules.groups, runs, judge, [&](Group& group) { describe(group, runs); });
 
+    std::ranges::sort(grouping.groups, {}, [](const Group& group) {
+        return std::tuple(group.kind, -static_cast<int64_t>(group.incidents.size()), std::string_view(group.id));
+    });
+
     grouping.ofIncident.resize(runs.size());
     for (size_t run = 0; run < runs.size(); ++run)
         grouping.ofIncident[run].resize(runs[run].incidents.size());

@@ -1,0 +1,147 @@
+#include "tests/gui/Window.h"
+
+#include "app/gui/Settings.h"
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSignalSpy>
+
+using namespace flakescope;
+using namespace flakescope::test;
+
+class OpeningTest : public QObject {
+    Q_OBJECT
+
+    /// Returns whether the drop target showed meanwhile.
+    static bool drop(Window& window, const std::vector<std::string>& paths, double across) {
+        QList<QUrl> urls;
+        for (const std::string& path : paths)
+            urls << QUrl::fromLocalFile(qs(path));
+        QMimeData data;
+        data.setUrls(urls);
+        const QPoint at(static_cast<int>(window.width() * across), 300);
+        QDragEnterEvent enter(at, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&window, &enter);
+        const bool showed = window.widget("Drop target").isVisible();
+        QDropEvent release(at, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&window, &release);
+        window.settle();
+        return showed && !window.widget("Drop target").isVisible() && release.dropAction() == Qt::CopyAction;
+    }
+
+private slots:
+    void aFolderShowsItsRate() {
+        const Window window(examplePath());
+        QCOMPARE(window.textOf("Headline"), "21 of 200 runs crashed (10.5%, 7.0% to 15.5%), in 2 groups.");
+        QCOMPARE(Settings().recent().value(0), qs(examplePath()));
+    }
+
+    void oneClickOnAnOccurrenceShowsItsLine() {
+        Window window(examplePath());
+        QVERIFY(!window.logPane().isVisible());
+        window.clickTarget("Distinct problems", "trial100_norm");
+        QVERIFY(window.logPane().isVisible());
+        QCOMPARE(window.logPane().view().currentLine(), 40U);
+        QCOMPARE(window.currentLine(), "Fatal Python error: Floating-point exception");
+        QVERIFY(window.logPane().view().topLine() <= 40 && window.logPane().view().topLine() > 25);
+    }
+
+    void aNumberLeadsToItsRunsAndBack() {
+        Window window(examplePath());
+        window.follow("Headline", "crashed");
+        QCOMPARE(window.navigator().view(), View::Runs);
+        QCOMPARE(window.widget<TableView>("Runs").model()->rowCount(), 21);
+        window.clickRow("Runs", 3);
+        VERIFY_CONTAINS(window.currentLine(), "Fatal Python error");
+        window.trigger("Back");
+        window.trigger("Back");
+        QCOMPARE(window.navigator().view(), View::Overview);
+        QVERIFY(!window.logPane().isVisible());
+        window.trigger("Forward");
+        QCOMPARE(window.navigator().chosenRuns().size(), 21U);
+    }
+
+    void aDroppedLogOpensAtItsCrash() {
+        const LogFolder folder;
+        Window window;
+        QVERIFY(drop(window, {folder.write("a.log", googleTestLog({"a.B", "a.C:fail", "a.D:crash"}))}, 0.8));
+        QCOMPARE(window.logPane().view().currentLine(), window.snapshot().collection().runs[0].incidents.at(1).line);
+        QCOMPARE(window.snapshot().collection().runs[0].incidents.at(1).kind, IncidentKind::Crash);
+    }
+
+    void aDropAddsOrReplaces() {
+        const LogFolder folder;
+        Window window(folder.write("a.log", googleTestLog({"a.B"})));
+        QVERIFY(drop(window, {folder.write("b.log", googleTestLog({"a.B"})), folder.write("c.log", googleTestLog({"a.B"}))}, 0.8));
+        QCOMPARE(window.snapshot().runs().size(), 3U);
+        QVERIFY(drop(window, {folder.path("b.log")}, 0.2));
+        QCOMPARE(window.snapshot().runs().size(), 1U);
+    }
+
+    void cancellingKeepsWhatWasOpen() {
+        const LogFolder folder;
+        Window window(folder.write("a.log", googleTestLog({"a.B"})));
+        const QSignalSpy opened(&window.workspace(), &Workspace::opened);
+        window.open({qs(examplePath())});
+        QVERIFY(window.workspace().isLoading());
+        for (QAction* action : window.findChildren<QAction*>()) {
+            if (action->shortcut() == Qt::Key_Escape)
+                action->trigger();
+        }
+        QVERIFY(!window.workspace().isLoading());
+        QTest::qWait(300); // for a result that must not arrive
+        QCOMPARE(opened.count(), 0);
+        QCOMPARE(window.snapshot().runs().size(), 1U);
+    }
+
+    void whatCannotBeReadIsNamed() {
+        const LogFolder folder;
+        Window window(folder.path("nowhere"));
+        QVERIFY(window.widget("Banner").isVisible());
+        VERIFY_CONTAINS(window.widget("Banner").findChild<QLabel*>()->text(), "nowhere: cannot be opened: No such file");
+
+        folder.write("<b>core.1", std::string("\177ELF") + std::string(100, '\1'));
+        folder.write("a.log", googleTestLog({"a.B"}));
+        window.open({qs(folder.path())});
+        window.settle();
+        QVERIFY(!window.widget("Banner").isVisible());
+        VERIFY_CONTAINS(window.textOf("What was not read or counted"), "<b>core.1: skipped: not a text file");
+        QCOMPARE(window.snapshot().runs().size(), 1U);
+    }
+
+    void aLogThatVanishesSaysSo() {
+        const LogFolder folder;
+        folder.write("b.log", googleTestLog({"a.B"}));
+        folder.write("a.log", googleTestLog({"a.B:crash"}));
+        Window window(folder.path());
+        QVERIFY(QFile::remove(qs(folder.path("a.log"))));
+        window.trigger("Next Crash");
+        const QList<QLabel*> labels = window.logPane().findChildren<QLabel*>();
+        QVERIFY(std::ranges::any_of(labels, [](const QLabel* label) { return label->isVisible() && label->text().contains("cannot be opened"); }));
+    }
+
+    void sessionsCanBeSplit() {
+        const LogFolder folder;
+        Window window(folder.write("loop.log", googleTestLog({"a.B"}) + googleTestLog({"a.B:crash"}) + googleTestLog({"a.B"})));
+        window.follow("What was not read or counted", "split");
+        VERIFY_CONTAINS(window.textOf("Headline"), "1 of 3 runs crashed");
+    }
+
+    void settingsOfVersion1Open() {
+        const QString file = qEnvironmentVariable("XDG_CONFIG_HOME") + "/flakescope/settings.ini";
+        QSettings stored(file, QSettings::IniFormat);
+        stored.setValue("version", 1);
+        stored.setValue("recent", QStringList{"/a, b", "/c"});
+        stored.setValue("theme", "dark");
+        stored.setValue("wrapLines", true);
+        stored.sync();
+        const Settings settings;
+        QCOMPARE(settings.recent(), (QStringList{"/a, b", "/c"}));
+        QCOMPARE(settings.theme(), Theme::Dark);
+        QVERIFY(settings.wrapsLines());
+        stored.clear();
+    }
+};
+
+FLAKESCOPE_TEST(OpeningTest)
+#include "OpeningTest.moc"

@@ -1,0 +1,104 @@
+#pragma once
+
+// The real main window, and ways to use it as a person would.
+
+#include "app/gui/MainWindow.h"
+#include "tests/support/Compare.h"
+#include "tests/support/Logs.h"
+#include "tests/support/Paths.h"
+#include "tests/support/Registry.h"
+#include "views/ChartView.h"
+#include "views/TableView.h"
+#include "views/log/LogPane.h"
+#include "views/log/LogView.h"
+
+#include <QAction>
+#include <QLabel>
+#include <QTextDocumentFragment>
+
+#include <stdexcept>
+
+namespace flakescope::test {
+
+class Window : public MainWindow {
+public:
+    Window() {
+        resize(1280, 720);
+        show();
+        activateWindow();
+    }
+
+    explicit Window(const std::string& path) : Window() {
+        open({qs(path)});
+        settle();
+    }
+
+    /// Waits for all work in the background.
+    void settle() {
+        const auto isIdle = [&] {
+            return !workspace().isBusy() && std::ranges::none_of(findChildren<LatestJob*>(), &LatestJob::isRunning) && !logPane().isBusy();
+        };
+        if (!QTest::qWaitFor([&] { QCoreApplication::processEvents(); return isIdle(); }, 60'000))
+            throw std::runtime_error("the window never came to rest");
+        QCoreApplication::processEvents();
+    }
+
+    /// By its accessible name; a visible one if there is one.
+    template <typename Widget = QWidget>
+    Widget& widget(const QString& name) const {
+        Widget* found = nullptr;
+        for (Widget* child : findChildren<Widget*>()) {
+            if (child->accessibleName() == name && (!found || child->isVisible()))
+                found = child;
+        }
+        if (!found)
+            throw std::runtime_error("there is no widget called " + name.toStdString());
+        return *found;
+    }
+
+    QString textOf(const QString& name) const {
+        const QLabel& label = widget<QLabel>(name);
+        return label.textFormat() == Qt::RichText ? QTextDocumentFragment::fromHtml(label.text()).toPlainText() : label.text();
+    }
+
+    void trigger(const QString& menuText) {
+        for (QAction* action : findChildren<QAction*>()) {
+            if (action->text().remove('&') == menuText && action->isEnabled()) {
+                action->trigger();
+                settle();
+                return;
+            }
+        }
+        throw std::runtime_error("there is no enabled action " + menuText.toStdString());
+    }
+
+    /// Clicks the last target of the chart whose description has `part`.
+    void clickTarget(const QString& chart, const QString& part) {
+        auto& view = widget<ChartView>(chart);
+        const std::vector<Target>& targets = view.chart()->targets();
+        const auto found = std::find_if(targets.rbegin(), targets.rend(), [&](const Target& target) { return target.describe().contains(part); });
+        if (found == targets.rend())
+            throw std::runtime_error("the chart has no target " + part.toStdString());
+        QTest::mouseClick(&view, Qt::LeftButton, {}, found->area.center().toPoint());
+        settle();
+    }
+
+    void clickRow(const QString& table, int row, Qt::KeyboardModifiers modifiers = {}) {
+        auto& view = widget<TableView>(table);
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, modifiers, view.visualRect(view.model()->index(row, 0)).center());
+        settle();
+    }
+
+    void follow(const QString& label, const QString& target) {
+        const QLabel& shown = widget<QLabel>(label);
+        if (!shown.text().contains("href=\"" + target + '"'))
+            throw std::runtime_error("there is no link " + target.toStdString());
+        emit widget<QLabel>(label).linkActivated(target);
+        settle();
+    }
+
+    QString currentLine() const { return logPane().view().textOf(logPane().view().currentLine()); }
+    const Snapshot& snapshot() { return *workspace().snapshot(); }
+};
+
+} // namespace flakescope::test
