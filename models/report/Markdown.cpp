@@ -17,11 +17,34 @@ size_t longestBacktickRun(std::string_view text) {
     return longest;
 }
 
+/// Invisible, and enough to keep GitHub from recognising what it stands in.
+constexpr std::string_view kJoiner = "\u2060";
+
+/// GitHub's parser knows fences only up to some length, so no run of backticks may call for a longer one.
+std::string withShortBacktickRuns(std::string_view text) {
+    const std::string run(32, '`');
+    return replaceAll(text, run, run + std::string(kJoiner));
+}
+
+/// Whether GitHub would make something of `rest` after `start`: a mention, a reference, a link or an emoji.
+bool wouldLink(std::string_view start, std::string_view rest) {
+    const auto endsWith = [&](std::string_view end) {
+        return start.size() >= end.size() && lowercase(start.substr(start.size() - end.size())) == end;
+    };
+    return start.ends_with('@') || start.ends_with('#') ||
+           (start.ends_with(':') && !rest.empty() && !isSpace(rest[0])) || (rest.starts_with('.') && endsWith("www")) ||
+           (rest.starts_with('-') && endsWith("gh"));
+}
+
 std::string escapedHtml(std::string_view text) {
-    // A word joiner after @ and # keeps GitHub from making a mention or a reference of what follows.
-    return replaceAll(
-        replaceAll(replaceAll(replaceAll(replaceAll(text, "#", "#\u2060"), "&", "&amp;"), "<", "&lt;"), ">", "&gt;"),
-        "@", "@\u2060");
+    std::string result;
+    for (size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        result += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : text.substr(i, 1);
+        if (wouldLink(text.substr(0, i + 1), text.substr(i + 1)))
+            result += kJoiner;
+    }
+    return result;
 }
 
 std::string escaped(std::string_view text) {
@@ -34,9 +57,10 @@ std::string escaped(std::string_view text) {
     return result;
 }
 
-std::string codeSpan(const std::string& text, bool inTable) {
-    if (trim(text).empty())
+std::string codeSpan(std::string_view plain, bool inTable) {
+    if (trim(plain).empty())
         return {};
+    const std::string text = withShortBacktickRuns(plain);
     const std::string fence(longestBacktickRun(text) + 1, '`');
     const std::string padding = text.starts_with('`') || text.ends_with('`') ? " " : "";
     return fence + padding + (inTable ? replaceAll(text, "|", "\\|") : text) + padding + fence;
@@ -46,10 +70,23 @@ std::string inlineText(const Text& text, bool inTable = false) {
     std::string line;
     for (const Span& span : text) {
         const std::string plain = plainText({span});
-        line += span.style == Span::Code     ? codeSpan(plain, inTable)
-                : span.style == Span::Strong ? "**" + escaped(plain) + "**"
-                                             : escaped(plain);
+        const std::string part = span.style == Span::Code                             ? codeSpan(plain, inTable)
+                                 : span.style == Span::Strong && !trim(plain).empty() ? "**" + escaped(plain) + "**"
+                                                                                      : escaped(plain);
+        if (line.ends_with('`') && part.starts_with('`')) // two fences would run into one
+            line += kJoiner;
+        line += part;
     }
+    return line;
+}
+
+/// For the start of a line, where an indent, a dash or "1." would begin a block.
+std::string blockText(const Text& text) {
+    std::string line(trimLeft(inlineText(text)));
+    std::string_view rest = line;
+    const size_t digits = takeDigits(rest).size();
+    if (digits > 0 ? rest.starts_with(". ") || rest.starts_with(") ") : rest.starts_with('-') || rest.starts_with('+'))
+        line.insert(digits, 1, '\\');
     return line;
 }
 
@@ -63,23 +100,23 @@ struct MarkdownWriter {
         return std::string(static_cast<size_t>(heading.level) + 1, '#') + ' ' + inlineText(heading.text) + '\n';
     }
 
-    std::string operator()(const Paragraph& paragraph) const { return inlineText(paragraph.text) + '\n'; }
+    std::string operator()(const Paragraph& paragraph) const { return blockText(paragraph.text) + '\n'; }
 
     std::string operator()(const Bullets& bullets) const {
         std::string out;
         for (const Text& item : bullets.items)
-            out += "- " + inlineText(item) + '\n';
+            out += "- " + blockText(item) + '\n';
         return out;
     }
 
     std::string operator()(const Listing& listing) const {
-        const std::string body = printable(join(listing.lines, "\n"));
+        const std::string body = withShortBacktickRuns(printable(join(listing.lines, "\n")));
         const std::string fence(std::max<size_t>(3, longestBacktickRun(body) + 1), '`');
         const std::string block =
             fence + (listing.language.empty() ? "text" : listing.language) + '\n' + body + '\n' + fence + '\n';
         if (listing.folded)
             return folded(listing.caption, block);
-        return listing.caption.empty() ? block : inlineText({{listing.caption}}) + ":\n\n" + block;
+        return listing.caption.empty() ? block : blockText({{listing.caption}}) + ":\n\n" + block;
     }
 
     std::string operator()(const Table& table) const {

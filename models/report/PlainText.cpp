@@ -34,7 +34,7 @@ public:
 
     void operator()(const Listing& listing) {
         if (!listing.caption.empty())
-            m_out += "  " + printable(listing.caption) + ":\n";
+            m_out += "  " + plainText({{listing.caption}}) + ":\n";
         for (const std::string& line : listing.lines)
             m_out += "    " + printable(line) + '\n';
         m_out += '\n';
@@ -44,18 +44,18 @@ public:
         std::vector<std::vector<std::string>> cells(1);
         std::vector<size_t> widths;
         for (const Table::Column& column : table.columns) {
-            cells[0].push_back(printable(column.title));
-            widths.push_back(widthOf(column.title));
+            cells[0].push_back(plainText({{column.title}}));
+            widths.push_back(widthOf(cells[0].back()));
         }
         constexpr size_t kWidest = 90; // one long name must not push every row out of the window
         for (const std::vector<Text>& row : table.rows) {
             cells.emplace_back();
-            for (size_t i = 0; i < row.size(); ++i)
+            for (size_t i = 0; i < std::min(row.size(), widths.size()); ++i)
                 widths[i] =
                     std::max(widths[i], std::min(widthOf(cells.back().emplace_back(plainText(row[i]))), kWidest));
         }
         if (!table.foldedCaption.empty())
-            m_out += "  " + table.foldedCaption + ":\n";
+            m_out += "  " + plainText({{table.foldedCaption}}) + ":\n";
         for (const std::vector<std::string>& row : cells) {
             std::string line = table.foldedCaption.empty() ? "" : "  ";
             for (size_t i = 0; i < row.size(); ++i) {

@@ -305,13 +305,23 @@ std::string markdownWithin(size_t limit, const std::function<Document(const Exte
                                          {6, 2, 6, 10, 5, 120},
                                          {2, 1, 4, 5, 2, 100},
                                          {0, 0, 0, 0, 0, 80}}};
-    std::string text;
+    Document document;
     for (const Extent& extent : extents) {
-        text = toMarkdown(make(extent));
+        document = make(extent);
+        std::string text = toMarkdown(document);
         if (limit == 0 || text.size() < limit) // bytes, which are never fewer than characters
-            break;
+            return text;
     }
-    return text;
+    // Whole blocks go, since a cut within one could leave a fence open and make markup of a log.
+    const std::string note = "Left out: the rest, for length.\n";
+    std::string text;
+    for (const Block& block : document.blocks) {
+        const std::string part = toMarkdown({{}, {block}});
+        if (text.size() + part.size() + 1 + note.size() >= limit)
+            break;
+        text += part.empty() ? part : part + '\n';
+    }
+    return note.size() < limit ? text + note : std::string();
 }
 
 } // namespace flakescope
