@@ -5,6 +5,9 @@
 #include "report/SaveFile.h"
 #include "text/Strings.h"
 
+#include <QGuiApplication>
+
+#include <array>
 #include <cstdlib>
 
 namespace flakescope::cli {
@@ -12,6 +15,22 @@ namespace {
 
 bool isStandardOutput(const OutputOptions& options) {
     return options.file.empty() || options.file == "-";
+}
+
+/// Fonts need a QGuiApplication. Whatever the desktop has set, it must not look for a display.
+std::string renderPdf(const Renderings& result) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+    QGuiApplication::setDesktopSettingsAware(false);
+    qInstallMessageHandler([](QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message) {
+        if (!message.startsWith("QStandardPaths:")) // of XDG_RUNTIME_DIR, which CI lacks and a PDF does not need
+            warn(message.toStdString());
+    });
+    std::string name = "flakescope-cli";
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    int count = 1;
+    const QGuiApplication application(count, arguments.data());
+    return result.pdf();
 }
 
 std::string render(const Renderings& result, const OutputOptions& options) {
@@ -25,7 +44,7 @@ std::string render(const Renderings& result, const OutputOptions& options) {
         if (!result.pdf || toTerminal)
             throw CommandError(result.pdf ? "a PDF is not for a terminal; give a file with -o"
                                           : "this command writes no PDF; use text, markdown or json");
-        return result.pdf();
+        return renderPdf(result);
     case Format::Text:
         break;
     }

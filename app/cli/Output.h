@@ -9,7 +9,7 @@ namespace flakescope::cli {
 struct Renderings {
     std::function<Document(const Extent&)> document;
     std::function<std::string()> json;
-    std::function<std::string()> pdf;
+    std::function<std::string()> pdf; ///< called while there is a QGuiApplication
 };
 
 /// The one that was asked for, or that the file's ending stands for.

@@ -1,15 +1,18 @@
 #include "app/cli/Input.h"
 #include "app/cli/Output.h"
 #include "report/JsonReport.h"
+#include "views/paint/Pdf.h"
 
 namespace flakescope::cli {
 
 ExitStatus report(const ReportOptions& options, const InputOptions& input, const OutputOptions& output) {
     const std::shared_ptr<const Collection> collection = readLogs(options.paths, input);
-    const Snapshot snapshot(collection, filterOf(input, *collection));
+    const auto shared = std::make_shared<const Snapshot>(collection, filterOf(input, *collection));
+    const Snapshot& snapshot = *shared;
     const SummaryInput summary{snapshot};
     write({.document = [&](const Extent& extent) { return summaryDocument(summary, extent); },
-           .json = [&] { return summaryJson(summary); }},
+           .json = [&] { return summaryJson(summary); },
+           .pdf = [&] { return toPdf(summaryDocument(summary, kPdfExtent), summaryFigures(shared)); }},
           output);
 
     if (statusOf(*collection) != ExitStatus::Ok)

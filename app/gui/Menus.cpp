@@ -2,6 +2,7 @@
 
 #include "app/gui/MainWindow.h"
 
+#include "app/gui/Export.h"
 #include "tables/QtText.h"
 #include "views/FilterBar.h"
 #include "views/log/LogPane.h"
@@ -13,6 +14,7 @@
 #include <QMessageBox>
 #include <QTabWidget>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace flakescope {
 
@@ -58,6 +60,20 @@ void MainWindow::addFileMenu() {
     split->setCheckable(true);
     connect(menu, &QMenu::aboutToShow, split,
             [this, split] { split->setChecked(m_workspace.options().splitSessions); });
+    menu->addSeparator();
+    auto* exporter = new Exporter(*this, *m_banner, [this] { return exportableSummary(m_workspace.snapshot()); });
+    auto* exportButton = new QToolButton;
+    auto* exports = new QMenu(exportButton);
+    exports->addActions(
+        {addCommand(menu, tr("Export &PDF…"), tr("Ctrl+E"), [exporter] { exporter->exportPdf(); }),
+         addCommand(menu, tr("Export &Markdown…"), tr("Ctrl+Shift+E"), [exporter] { exporter->exportMarkdown(); }),
+         addCommand(menu, tr("Cop&y Summary as Markdown"), {}, [exporter] { exporter->copyMarkdown(); })});
+    exportButton->setText(tr("Export"));
+    exportButton->setAccessibleName(tr("Export"));
+    exportButton->setToolTip(tr("Export a summary of the runs that the filter shows"));
+    exportButton->setMenu(exports);
+    exportButton->setPopupMode(QToolButton::InstantPopup);
+    m_toolBar->addWidget(exportButton);
     menu->addSeparator();
     addCommand(menu, tr("&Close Log Pane"), tr("Ctrl+W"), [this] { m_navigator.closeRun(); });
     menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);

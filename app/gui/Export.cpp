@@ -1,0 +1,122 @@
+#include "app/gui/Export.h"
+
+#include "app/gui/Banner.h"
+#include "report/SaveFile.h"
+#include "tables/QtText.h"
+#include "text/Strings.h"
+#include "views/paint/Pdf.h"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMainWindow>
+#include <QScopeGuard>
+#include <QStatusBar>
+
+#include <mutex>
+
+namespace flakescope {
+namespace {
+
+constexpr int kMessageMilliseconds = 8000;
+
+std::string pdfOf(const Exportable& subject) {
+    return toPdf(subject.document(kPdfExtent), subject.figures);
+}
+
+std::string markdownOf(const Exportable& subject) {
+    return markdownWithin(kMarkdownLimit, subject.document);
+}
+
+void save(const QString& path, std::string_view bytes) {
+    static std::mutex oneAtATime; // saveFile() has one scratch name for each folder
+    const std::scoped_lock lock(oneAtATime);
+    if (const std::optional<std::string> error = saveFile(QFile::encodeName(path).toStdString(), bytes))
+        throw std::runtime_error(*error);
+}
+
+} // namespace
+
+Exportable exportableSummary(const SharedSnapshot& snapshot) {
+    QString name = oneLine(shortened(snapshot->collection().title(), 100));
+    for (QChar& letter : name)
+        letter = letter.isLetterOrNumber() || letter == '_' ? letter : QChar('-');
+    return {[snapshot](const Extent& extent) { return summaryDocument({*snapshot}, extent); }, summaryFigures(snapshot),
+            name + "-summary",
+            snapshot->filter().isEmpty() ? QString()
+                                         : Exporter::tr("filtered to %1 of %2")
+                                               .arg(qt(withCommas(snapshot->runs().size())),
+                                                    qt(counted(snapshot->collection().runs.size(), "run")))};
+}
+
+Exporter::Exporter(QMainWindow& window, Banner& banner, std::function<Exportable()> source)
+    : QObject(&window), m_window(window), m_banner(banner), m_source(std::move(source)) {}
+
+Exporter::~Exporter() {
+    for (const std::future<void>& work : m_underWay)
+        work.wait();
+}
+
+void Exporter::exportPdf() {
+    askAndSave(tr("Export PDF"), tr("PDF (*.pdf)"), "pdf", pdfOf);
+}
+
+void Exporter::exportMarkdown() {
+    askAndSave(tr("Export Markdown"), tr("Markdown (*.md)"), "md", markdownOf);
+}
+
+void Exporter::copyMarkdown() {
+    const Exportable subject = m_source();
+    start([subject] { return markdownOf(subject); },
+          [this, scope = subject.scope](const std::string& markdown) {
+              QGuiApplication::clipboard()->setText(qt(markdown));
+              m_window.statusBar()->showMessage(scope.isEmpty() ? tr("Copied as markdown.")
+                                                                : tr("Copied as markdown, %1.").arg(scope),
+                                                kMessageMilliseconds);
+          });
+}
+
+void Exporter::askAndSave(const QString& title, const QString& kind, const QString& ending, Renderer render) {
+    const Exportable subject = m_source();
+    auto* dialog =
+        new QFileDialog(&m_window, subject.scope.isEmpty() ? title : title + " – " + subject.scope, m_folder, kind);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(ending);
+    dialog->selectFile(subject.name + '.' + ending);
+    connect(dialog, &QFileDialog::fileSelected, this, [this, subject, render](const QString& path) {
+        m_folder = QFileInfo(path).path();
+        start(
+            [subject, render, path] {
+                save(path, render(subject));
+                return std::string();
+            },
+            [this, path](const std::string& /*nothing*/) {
+                m_window.statusBar()->showMessage(tr("Exported to %1").arg(path), kMessageMilliseconds);
+            });
+    });
+    dialog->open();
+}
+
+void Exporter::start(std::function<std::string()> work, std::function<void(const std::string&)> done) {
+    m_window.statusBar()->showMessage(tr("Exporting…"));
+    auto* job = new LatestJob(this); // one each, since a later export must not silence an earlier one
+    connect(job, &LatestJob::failed, this, [this, job](const QString& cause) {
+        job->deleteLater();
+        m_window.statusBar()->clearMessage();
+        m_banner.showProblem(tr("Nothing was exported: %1").arg(cause));
+    });
+    const auto ended = std::make_shared<std::promise<void>>();
+    m_underWay.push_back(ended->get_future());
+    job->start(
+        [work = std::move(work), ended](const std::stop_token& /*stop*/) {
+            const auto atEnd = qScopeGuard([&] { ended->set_value(); });
+            return work();
+        },
+        [job, done = std::move(done)](const std::string& result) {
+            job->deleteLater();
+            done(result);
+        });
+}
+
+} // namespace flakescope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "report/SummaryReport.h"
+#include "views/paint/Figures.h"
+
+#include <QObject>
+
+#include <future>
+
+class QMainWindow;
+
+namespace flakescope {
+
+class Banner;
+
+/// Something to export. Its functions run on another thread, so they own all that they use.
+struct Exportable {
+    std::function<Document(const Extent&)> document;
+    FigureMaker figures;
+    QString name;  ///< suggested for the file, without an ending
+    QString scope; ///< for the dialog's title, if it is not everything: "filtered to 100 of 201 runs"
+};
+
+/// Of the runs that the snapshot's filter admits.
+Exportable exportableSummary(const SharedSnapshot& snapshot);
+
+/// Saves or copies a report off the GUI thread. Success shows in the window's status bar, and failure in the banner.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    /// `source` is asked at each export. The window owns the exporter.
+    Exporter(QMainWindow& window, Banner& banner, std::function<Exportable()> source);
+    /// Waits for the exports under way, so that quitting loses none.
+    ~Exporter() override;
+
+    void exportPdf();
+    void exportMarkdown();
+    void copyMarkdown();
+
+private:
+    using Renderer = std::string (*)(const Exportable&);
+
+    void askAndSave(const QString& title, const QString& kind, const QString& ending, Renderer render);
+    void start(std::function<std::string()> work, std::function<void(const std::string&)> done);
+
+    QMainWindow& m_window;
+    Banner& m_banner;
+    std::function<Exportable()> m_source;
+    QString m_folder; ///< of the last export
+    std::vector<std::future<void>> m_underWay;
+};
+
+} // namespace flakescope
