@@ -37,6 +37,8 @@ protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
         QStyledItemDelegate::initStyleOption(option, index);
         option->state.setFlag(QStyle::State_HasFocus, false);
+        if (option->displayAlignment.testFlag(Qt::AlignRight))
+            option->text += "  "; // room before the next column
         if (index.data(TableModel::kOutcomeRole).isValid()) {
             option->features |= QStyleOptionViewItem::HasDecoration;
             option->decorationSize = {16, 12};

@@ -10,7 +10,10 @@
 #include "views/FilterBar.h"
 #include "views/log/LogPane.h"
 #include "views/pages/OverviewPage.h"
+#include "views/pages/RatesPage.h"
 #include "views/pages/RunsPage.h"
+#include "views/pages/SearchPage.h"
+#include "views/pages/TimelinePage.h"
 
 #include <QBoxLayout>
 #include <QFileDialog>
@@ -79,7 +82,12 @@ void MainWindow::addPage(View view, const QString& title, QWidget* page) {
 
 void MainWindow::addPages() {
     addPage(View::Overview, tr("Overview"), new OverviewPage(m_navigator));
+    addPage(View::Timeline, tr("Timeline"), new TimelinePage(m_navigator));
+    addPage(View::Rates, tr("Flake rates"), new RatesPage(m_navigator));
     addPage(View::Runs, tr("Runs"), new RunsPage(m_navigator));
+    auto* search = new SearchPage(m_navigator);
+    addPage(View::Search, tr("Search"), search);
+    connect(search, &SearchPage::hitChosen, m_logPane, &LogPane::setQuery);
     connect(m_tabs, &QTabWidget::currentChanged, this, [this](int tab) {
         if (tab >= 0)
             m_navigator.show(m_views.at(static_cast<size_t>(tab)));

@@ -7,6 +7,7 @@
 #include "views/FilterBar.h"
 #include "views/log/LogPane.h"
 #include "views/log/LogView.h"
+#include "views/pages/SearchPage.h"
 
 #include <QActionGroup>
 #include <QInputDialog>
@@ -81,8 +82,12 @@ void MainWindow::addFileMenu() {
 
 void MainWindow::addEditMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Edit"));
+    QAction* everywhere = addCommand(menu, tr("Find in &All Logs"), tr("Ctrl+Shift+F"), [this] {
+        m_navigator.show(View::Search);
+        findChild<SearchPage*>()->focusSearch();
+    });
     addCommand(menu, tr("&Find in Log"), QKeySequence::Find,
-               [this] { m_logPane->isVisible() ? m_logPane->focusSearch() : m_navigator.show(View::Search); });
+               [this, everywhere] { m_logPane->isVisible() ? m_logPane->focusSearch() : everywhere->trigger(); });
     addCommand(menu, tr("Find &Next"), Qt::Key_F3, [this] { m_logPane->stepHit(1); });
     addCommand(menu, tr("Find Pre&vious"), tr("Shift+F3"), [this] { m_logPane->stepHit(-1); });
     menu->addSeparator();

@@ -20,7 +20,7 @@ struct Group {
 };
 
 struct Grouping {
-    std::vector<Group> groups; ///< crashes first, then by frequency
+    std::vector<Group> groups;                    ///< crashes first, then by frequency
     std::vector<std::vector<GroupId>> ofIncident; ///< by run, then by incident
 
     const Group& operator[](GroupId id) const { return groups[id.value()]; }

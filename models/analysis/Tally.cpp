@@ -52,6 +52,17 @@ Health TestTally::health() const {
                             : Health::Flaky;
 }
 
+TestTally& TestTally::operator+=(const TestTally& other) {
+    members += other.members;
+    crashed += other.crashed;
+    failed += other.failed;
+    errored += other.errored;
+    skipped += other.skipped;
+    rate = {rate.hits + other.rate.hits, rate.of + other.rate.of, rate.estimated || other.rate.estimated};
+    runsReached = std::max(runsReached, other.runsReached);
+    return *this;
+}
+
 bool hidesPasses(const Run& run) {
     return std::ranges::any_of(run.sessions, isNameless);
 }
@@ -135,15 +146,7 @@ std::vector<TestTally> foldFamilies(const std::vector<TestTally>& tests) {
             families.back().name = known->first;
             continue;
         }
-        TestTally& family = families[known->second];
-        ++family.members;
-        family.crashed += test.crashed;
-        family.failed += test.failed;
-        family.errored += test.errored;
-        family.skipped += test.skipped;
-        family.rate = {family.rate.hits + test.rate.hits, family.rate.of + test.rate.of,
-                       family.rate.estimated || test.rate.estimated};
-        family.runsReached = std::max(family.runsReached, test.runsReached);
+        families[known->second] += test;
     }
     sortWorstFirst(families);
     return families;

@@ -34,6 +34,8 @@ struct TestTally {
 
     uint32_t passed() const { return rate.of - rate.hits; }
     Health health() const;
+    /// Adds another member's attempts.
+    TestTally& operator+=(const TestTally& other);
 };
 
 struct GroupTally {

@@ -72,7 +72,9 @@ private slots:
     void aDropAddsOrReplaces() {
         const LogFolder folder;
         Window window(folder.write("a.log", googleTestLog({"a.B"})));
-        QVERIFY(drop(window, {folder.write("b.log", googleTestLog({"a.B"})), folder.write("c.log", googleTestLog({"a.B"}))}, 0.8));
+        QVERIFY(drop(window,
+                     {folder.write("b.log", googleTestLog({"a.B"})), folder.write("c.log", googleTestLog({"a.B"}))},
+                     0.8));
         QCOMPARE(window.snapshot().runs().size(), 3U);
         QVERIFY(drop(window, {folder.path("b.log")}, 0.2));
         QCOMPARE(window.snapshot().runs().size(), 1U);
@@ -98,7 +100,8 @@ private slots:
         const LogFolder folder;
         Window window(folder.path("nowhere"));
         QVERIFY(window.widget("Banner").isVisible());
-        VERIFY_CONTAINS(window.widget("Banner").findChild<QLabel*>()->text(), "nowhere: cannot be opened: No such file");
+        VERIFY_CONTAINS(window.widget("Banner").findChild<QLabel*>()->text(),
+                        "nowhere: cannot be opened: No such file");
 
         folder.write("<b>core.1", std::string("\177ELF") + std::string(100, '\1'));
         folder.write("a.log", googleTestLog({"a.B"}));
@@ -117,12 +120,15 @@ private slots:
         QVERIFY(QFile::remove(qs(folder.path("a.log"))));
         window.trigger("Next Crash");
         const QList<QLabel*> labels = window.logPane().findChildren<QLabel*>();
-        QVERIFY(std::ranges::any_of(labels, [](const QLabel* label) { return label->isVisible() && label->text().contains("cannot be opened"); }));
+        QVERIFY(std::ranges::any_of(labels, [](const QLabel* label) {
+            return label->isVisible() && label->text().contains("cannot be opened");
+        }));
     }
 
     void sessionsCanBeSplit() {
         const LogFolder folder;
-        Window window(folder.write("loop.log", googleTestLog({"a.B"}) + googleTestLog({"a.B:crash"}) + googleTestLog({"a.B"})));
+        Window window(
+            folder.write("loop.log", googleTestLog({"a.B"}) + googleTestLog({"a.B:crash"}) + googleTestLog({"a.B"})));
         window.follow("What was not read or counted", "split");
         VERIFY_CONTAINS(window.textOf("Headline"), "1 of 3 runs crashed");
     }

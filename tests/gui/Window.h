@@ -36,9 +36,15 @@ public:
     /// Waits for all work in the background.
     void settle() {
         const auto isIdle = [&] {
-            return !workspace().isBusy() && std::ranges::none_of(findChildren<LatestJob*>(), &LatestJob::isRunning) && !logPane().isBusy();
+            return !workspace().isBusy() && std::ranges::none_of(findChildren<LatestJob*>(), &LatestJob::isRunning) &&
+                   !logPane().isBusy();
         };
-        if (!QTest::qWaitFor([&] { QCoreApplication::processEvents(); return isIdle(); }, 60'000))
+        if (!QTest::qWaitFor(
+                [&] {
+                    QCoreApplication::processEvents();
+                    return isIdle();
+                },
+                60'000))
             throw std::runtime_error("the window never came to rest");
         QCoreApplication::processEvents();
     }
@@ -58,7 +64,8 @@ public:
 
     QString textOf(const QString& name) const {
         const QLabel& label = widget<QLabel>(name);
-        return label.textFormat() == Qt::RichText ? QTextDocumentFragment::fromHtml(label.text()).toPlainText() : label.text();
+        return label.textFormat() == Qt::RichText ? QTextDocumentFragment::fromHtml(label.text()).toPlainText()
+                                                  : label.text();
     }
 
     void trigger(const QString& menuText) {
@@ -76,7 +83,8 @@ public:
     void clickTarget(const QString& chart, const QString& part) {
         auto& view = widget<ChartView>(chart);
         const std::vector<Target>& targets = view.chart()->targets();
-        const auto found = std::find_if(targets.rbegin(), targets.rend(), [&](const Target& target) { return target.describe().contains(part); });
+        const auto found = std::find_if(targets.rbegin(), targets.rend(),
+                                        [&](const Target& target) { return target.describe().contains(part); });
         if (found == targets.rend())
             throw std::runtime_error("the chart has no target " + part.toStdString());
         QTest::mouseClick(&view, Qt::LeftButton, {}, found->area.center().toPoint());
@@ -85,7 +93,8 @@ public:
 
     void clickRow(const QString& table, int row, Qt::KeyboardModifiers modifiers = {}) {
         auto& view = widget<TableView>(table);
-        QTest::mouseClick(view.viewport(), Qt::LeftButton, modifiers, view.visualRect(view.model()->index(row, 0)).center());
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, modifiers,
+                          view.visualRect(view.model()->index(row, 0)).center());
         settle();
     }
 

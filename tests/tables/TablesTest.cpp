@@ -13,7 +13,9 @@ class TablesTest : public QObject {
     Q_OBJECT
 
     static SharedSnapshot example() { return std::make_shared<Snapshot>(exampleSnapshot()); }
-    static QString cell(const TableModel& model, int row, int column) { return model.index(row, column).data().toString(); }
+    static QString cell(const TableModel& model, int row, int column) {
+        return model.index(row, column).data().toString();
+    }
 
 private slots:
     void everyTableIsAWellBehavedModel() {
@@ -29,7 +31,8 @@ private slots:
         QCOMPARE(model.rowCount(), 5);
         showTests(model, {snapshot, &snapshot->tests()});
         QCOMPARE(model.rowCount(), 30);
-        showHits(model, snapshot, searchLogs(snapshot->collection(), snapshot->runs(), {"segmentation", Query::Syntax::Plain}));
+        showHits(model, snapshot,
+                 searchLogs(snapshot->collection(), snapshot->runs(), {"segmentation", Query::Syntax::Plain}));
         QCOMPARE(model.rowCount(), 16);
     }
 

@@ -66,15 +66,6 @@ void Legend::draw(QPainter& painter, const Style& style) const {
     }
 }
 
-double roundStep(double least) {
-    const double power = std::pow(10, std::floor(std::log10(std::max(least, 1e-9))));
-    for (const double factor : {1, 2, 5}) {
-        if (factor * power >= least)
-            return factor * power;
-    }
-    return 10 * power;
-}
-
 QString describeRun(const Collection& collection, RunId id) {
     const Run& run = collection[id];
     QString text = chartText(run.path) + ": " + chartText(wordFor(run.outcome));

@@ -75,9 +75,6 @@ private:
     std::vector<Entry> m_entries;
 };
 
-/// A step of 1, 2 or 5 times a power of ten, no smaller than `least`.
-double roundStep(double least);
-
 /// "trial7.txt: crashed", and what happened, for a tooltip.
 QString describeRun(const Collection& collection, RunId run);
 

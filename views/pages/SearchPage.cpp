@@ -1,0 +1,77 @@
+#include "views/pages/SearchPage.h"
+
+#include "tables/Columns.h"
+#include "tables/QtText.h"
+#include "text/Strings.h"
+#include "views/Controls.h"
+#include "views/QueryEdit.h"
+#include "views/TableView.h"
+
+#include <QBoxLayout>
+
+namespace flakescope {
+
+SearchPage::SearchPage(Navigator& navigator)
+    : Page(navigator), m_query(new QueryEdit(tr("Find in all logs"))), m_table(new TableView(tr("Hits per run"))) {
+    m_summary = richLabel([this](const QString& /*target*/) {
+        if (m_searched == snapshot())
+            this->navigator().selectRuns(m_hits, "with “" + m_query->query().text() + "” in their log", View::Runs);
+    });
+    m_summary->setAccessibleName(tr("Result of the search"));
+    m_query->setFixedWidth(380);
+    QBoxLayout* tools = row({m_query, m_summary}, kMargin);
+    tools->setStretchFactor(m_summary, 1);
+    QBoxLayout* layout = column(content());
+    layout->addLayout(tools);
+    layout->addWidget(rule());
+    layout->addWidget(m_table, 1);
+    connect(m_query, &QueryEdit::queryChanged, this, &SearchPage::invalidate);
+    connect(m_query, &QueryEdit::stepRequested, m_table, qOverload<>(&QWidget::setFocus));
+    connect(m_table, &TableView::itemChosen, this, [this](size_t item) {
+        if (const std::optional<RunId> run = collection().runAt(m_searched->collection()[m_hits[item].run].path)) {
+            this->navigator().selectRun({*run, m_hits[item].line});
+            emit hitChosen(m_query->query());
+        }
+    });
+}
+
+void SearchPage::focusSearch() {
+    m_query->focusText();
+}
+
+void SearchPage::showSnapshot() {
+    const Query query = m_query->query();
+    m_searching.cancel();
+    if (query.isEmpty() || query.error()) {
+        showHitsOf(snapshot(), {});
+        m_summary->setText(query.isEmpty()
+                               ? tr("Type to search the text of %1. The .* button switches to RE2 patterns.")
+                                     .arg(qt(counted(snapshot()->runs().size(), "log")))
+                               : tr("Not a valid RE2 pattern: %1").arg(html(before(*query.error(), ": (?m"))));
+        return;
+    }
+    m_summary->setText(tr("Searching…"));
+    m_searching.start(
+        [searched = snapshot(), query](const std::stop_token& stop) {
+            return searchLogs(searched->collection(), searched->runs(), query, stop);
+        },
+        [this, searched = snapshot()](std::vector<RunHits> hits) { showHitsOf(searched, std::move(hits)); });
+}
+
+void SearchPage::showHitsOf(const SharedSnapshot& searched, std::vector<RunHits> hits) {
+    m_searched = searched;
+    m_hits.clear();
+    size_t lines = 0;
+    for (const RunHits& found : hits) {
+        m_hits.push_back({found.run, found.first.line});
+        lines += found.count;
+    }
+    const QString all = qt(counted(searched->runs().size(), "log"));
+    m_summary->setText(hits.empty() ? tr("Not found in %1.").arg(all)
+                                    : tr("%1 in %2.")
+                                          .arg(qt(counted(lines, "line")),
+                                               link("runs", tr("%1 of %2").arg(qt(withCommas(hits.size())), all))));
+    showHits(m_table->table(), searched, std::move(hits));
+}
+
+} // namespace flakescope

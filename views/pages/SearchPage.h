@@ -1,0 +1,35 @@
+#pragma once
+
+#include "snapshot/Search.h"
+#include "views/pages/Page.h"
+
+namespace flakescope {
+
+class QueryEdit;
+class TableView;
+
+/// Searches all the logs that the filter admits, and counts the hits in each.
+class SearchPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit SearchPage(Navigator& navigator);
+    void focusSearch();
+
+signals:
+    /// A log with hits was opened, so its pane should mark them.
+    void hitChosen(const flakescope::Query& query);
+
+private:
+    void showSnapshot() override;
+    void showHitsOf(const SharedSnapshot& searched, std::vector<RunHits> hits);
+
+    QueryEdit* m_query;
+    QLabel* m_summary;
+    TableView* m_table;
+    std::vector<RunLine> m_hits;
+    SharedSnapshot m_searched;
+    LatestJob m_searching{this};
+};
+
+} // namespace flakescope

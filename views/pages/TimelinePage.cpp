@@ -1,0 +1,62 @@
+#include "views/pages/TimelinePage.h"
+
+#include "views/Controls.h"
+#include "views/FacetBox.h"
+#include "views/TimelineView.h"
+#include "views/paint/TestStrip.h"
+
+#include <QBoxLayout>
+#include <QScrollArea>
+#include <QToolButton>
+
+namespace flakescope {
+
+TimelinePage::TimelinePage(Navigator& navigator)
+    : Page(navigator), m_colours(comboBox(tr("Colour by"), {tr("outcome"), tr("group")}, [this] { invalidate(); })),
+      m_lanes(new FacetBox(tr("Lanes by"), [this] { invalidate(); })), m_tools(new QWidget),
+      m_timeline(new TimelineView(navigator, tr("Runs in time"))),
+      m_tests(new ChartView(navigator, tr("Tests of the run"))),
+      m_hint(hintLabel(tr(
+          "Click a run to see its tests and its log. Drag to filter every view to a range; the wheel zooms, and Shift and drag pans."))) {
+    m_tools->setLayout(
+        row({new QLabel(tr("Colour by")), m_colours, new QLabel(tr("  Lanes by")), m_lanes, nullptr,
+             toolButton(tr("Filter to This Range"), tr("Filter every view to the runs that the timeline shows"),
+                        [this] { m_timeline->filterToShown(); }),
+             toolButton("−", tr("Zoom out (-)"), [this] { m_timeline->zoom(1 / 1.6); }),
+             toolButton("+", tr("Zoom in (+)"), [this] { m_timeline->zoom(1.6); }),
+             toolButton(tr("Show All"), tr("Show all runs (0)"), [this] { m_timeline->showAll(); })},
+            kMargin));
+    auto* sheet = new QWidget;
+    QBoxLayout* charts = column(sheet, kMargin, 4);
+    charts->setContentsMargins(kMargin, 0, kMargin, kSpacing);
+    charts->addWidget(m_timeline, 100);
+    charts->addWidget(m_tests);
+    charts->addWidget(m_hint);
+    charts->addStretch(0);
+    QBoxLayout* layout = column(content());
+    layout->addWidget(m_tools);
+    layout->addWidget(scrolling(sheet));
+}
+
+void TimelinePage::showSnapshot() {
+    const bool isOneLog = collection().runs.size() == 1;
+    m_tools->setVisible(!isOneLog);
+    m_timeline->setVisible(!isOneLog);
+    m_tests->parentWidget()->layout()->setContentsMargins(kMargin, isOneLog ? kMargin : 0, kMargin, kSpacing);
+    m_lanes->offer(collection(), true);
+    m_building.start(
+        [shown = snapshot(), colours = static_cast<ColourBy>(m_colours->currentIndex()),
+         facet = m_lanes->facet()](const std::stop_token&) {
+            return std::make_shared<const TimelineData>(timelineOfRuns(shown, colours, facet));
+        },
+        [this](std::shared_ptr<const TimelineData> timeline) { m_timeline->setData(std::move(timeline)); });
+}
+
+void TimelinePage::showSelection() {
+    const std::optional<RunId> run = collection().runs.size() == 1 ? RunId(0) : navigator().run();
+    m_tests->setChart(run ? std::make_unique<TestStrip>(snapshot(), *run) : nullptr);
+    m_tests->setVisible(run.has_value());
+    m_hint->setVisible(!run);
+}
+
+} // namespace flakescope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "views/pages/Page.h"
+
+class QComboBox;
+
+namespace flakescope {
+
+class ChartView;
+class FacetBox;
+class TimelineView;
+
+/// When did it happen, and is it new? All the runs in time, and the tests of the selected one.
+class TimelinePage : public Page {
+    Q_OBJECT
+
+public:
+    explicit TimelinePage(Navigator& navigator);
+
+private:
+    void showSnapshot() override;
+    void showSelection() override;
+
+    QComboBox* m_colours;
+    FacetBox* m_lanes;
+    QWidget* m_tools;
+    TimelineView* m_timeline;
+    ChartView* m_tests;
+    QLabel* m_hint;
+    LatestJob m_building{this};
+};
+
+} // namespace flakescope
