@@ -28,4 +28,7 @@ if(FLAKESCOPE_QT)
     flakescope_test_program(app-tests AppMain.cpp tables views gui cli)
     target_link_libraries(app-tests PRIVATE flakescope_gui)
     add_dependencies(app-tests flakescope-cli flakescope)
+
+    add_executable(take-screenshots EXCLUDE_FROM_ALL screenshots/main.cpp)
+    target_link_libraries(take-screenshots PRIVATE flakescope_gui flakescope_test_support)
 endif()

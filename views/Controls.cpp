@@ -113,6 +113,16 @@ QScrollArea* scrolling(QWidget* content) {
     return area;
 }
 
+QWidget* toolStrip(QBoxLayout* tools) {
+    auto* strip = new QWidget;
+    strip->setAutoFillBackground(true);
+    strip->setBackgroundRole(QPalette::Window);
+    QBoxLayout* layout = column(strip);
+    layout->addLayout(tools);
+    layout->addWidget(rule());
+    return strip;
+}
+
 QWidget* rule() {
     auto* line = new QWidget;
     line->setFixedHeight(1);

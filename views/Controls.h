@@ -45,6 +45,8 @@ QBoxLayout* row(std::initializer_list<QWidget*> widgets, int margin = 0);
 QBoxLayout* column(QWidget* parent, int margin = 0, int spacing = 0);
 /// Scrolls `content` up and down, on the background of a document.
 QScrollArea* scrolling(QWidget* content);
+/// A strip of tools above a view, on the window's background, where the frames of its controls show in any palette.
+QWidget* toolStrip(QBoxLayout* tools);
 /// A thin horizontal line.
 QWidget* rule();
 

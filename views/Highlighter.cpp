@@ -29,7 +29,12 @@ private:
         if (length == 0 || format.isDefaultTextStyle(theme()))
             return;
         QTextCharFormat look;
-        look.setForeground(format.textColor(theme()));
+        // The dark theme is made for a darker ground than most palettes have.
+        const bool isDark = QColor(theme().editorColor(KSyntaxHighlighting::Theme::BackgroundColor)).lightness() < 128;
+        const QColor colour = format.textColor(theme());
+        look.setForeground(
+            isDark ? QColor::fromHsl(colour.hslHue(), colour.hslSaturation(), std::max(colour.lightness(), 165))
+                   : colour);
         if (format.isBold(theme()))
             look.setFontWeight(QFont::Bold);
         m_ranges.append({offset, length, look});

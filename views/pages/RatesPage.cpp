@@ -79,9 +79,8 @@ RatesPage::RatesPage(Navigator& navigator)
     tools->setContentsMargins(kMargin, 6, kMargin, 0);
     tools->setAlignment(m_modes, Qt::AlignBottom);
     QBoxLayout* layout = column(content());
-    layout->addLayout(tools);
-    layout->addWidget(rule());
-    layout->addWidget(m_stack);
+    layout->addWidget(toolStrip(tools));
+    layout->addWidget(m_stack, 1);
 
     connect(m_modes, &QTabBar::currentChanged, this, &RatesPage::invalidate);
     connect(m_folds, &QCheckBox::toggled, this, &RatesPage::invalidate);

@@ -22,8 +22,7 @@ SearchPage::SearchPage(Navigator& navigator)
     QBoxLayout* tools = row({m_query, m_summary}, kMargin);
     tools->setStretchFactor(m_summary, 1);
     QBoxLayout* layout = column(content());
-    layout->addLayout(tools);
-    layout->addWidget(rule());
+    layout->addWidget(toolStrip(tools));
     layout->addWidget(m_table, 1);
     connect(m_query, &QueryEdit::queryChanged, this, &SearchPage::invalidate);
     connect(m_query, &QueryEdit::stepRequested, m_table, qOverload<>(&QWidget::setFocus));

@@ -13,12 +13,12 @@ namespace flakescope {
 
 TimelinePage::TimelinePage(Navigator& navigator)
     : Page(navigator), m_colours(comboBox(tr("Colour by"), {tr("outcome"), tr("group")}, [this] { invalidate(); })),
-      m_lanes(new FacetBox(tr("Lanes by"), [this] { invalidate(); })), m_tools(new QWidget),
+      m_lanes(new FacetBox(tr("Lanes by"), [this] { invalidate(); })),
       m_timeline(new TimelineView(navigator, tr("Runs in time"))),
       m_tests(new ChartView(navigator, tr("Tests of the run"))),
       m_hint(hintLabel(tr(
           "Click a run to see its tests and its log. Drag to filter every view to a range; the wheel zooms, and Shift and drag pans."))) {
-    m_tools->setLayout(
+    m_tools = toolStrip(
         row({new QLabel(tr("Colour by")), m_colours, new QLabel(tr("  Lanes by")), m_lanes, nullptr,
              toolButton(tr("Filter to This Range"), tr("Filter every view to the runs that the timeline shows"),
                         [this] { m_timeline->filterToShown(); }),
@@ -27,22 +27,25 @@ TimelinePage::TimelinePage(Navigator& navigator)
              toolButton(tr("Show All"), tr("Show all runs (0)"), [this] { m_timeline->showAll(); })},
             kMargin));
     auto* sheet = new QWidget;
-    QBoxLayout* charts = column(sheet, kMargin, 4);
-    charts->setContentsMargins(kMargin, 0, kMargin, kSpacing);
-    charts->addWidget(m_timeline, 100);
-    charts->addWidget(m_tests);
-    charts->addWidget(m_hint);
-    charts->addStretch(0);
+    QBoxLayout* above = column(sheet);
+    above->setContentsMargins(kMargin, 4, kMargin, 0);
+    above->addWidget(m_timeline);
+    m_allRuns = scrolling(sheet);
+    QBoxLayout* below = column(nullptr);
+    below->setContentsMargins(kMargin, 6, kMargin, 6);
+    below->addWidget(m_tests);
+    below->addWidget(m_hint);
     QBoxLayout* layout = column(content());
     layout->addWidget(m_tools);
-    layout->addWidget(scrolling(sheet));
+    layout->addWidget(m_allRuns, 1);
+    layout->addLayout(below);
+    layout->addStretch();
 }
 
 void TimelinePage::showSnapshot() {
     const bool isOneLog = collection().runs.size() == 1;
     m_tools->setVisible(!isOneLog);
-    m_timeline->setVisible(!isOneLog);
-    m_tests->parentWidget()->layout()->setContentsMargins(kMargin, isOneLog ? kMargin : 0, kMargin, kSpacing);
+    m_allRuns->setVisible(!isOneLog);
     m_lanes->offer(collection(), true);
     m_building.start(
         [shown = snapshot(), colours = static_cast<ColourBy>(m_colours->currentIndex()),

@@ -24,6 +24,7 @@ private:
     QComboBox* m_colours;
     FacetBox* m_lanes;
     QWidget* m_tools;
+    QWidget* m_allRuns;
     TimelineView* m_timeline;
     ChartView* m_tests;
     QLabel* m_hint;

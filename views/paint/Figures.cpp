@@ -1,6 +1,8 @@
 #include "views/paint/Figures.h"
 
 #include "views/paint/OutcomeBar.h"
+#include "views/paint/RateBars.h"
+#include "views/paint/TimelineChart.h"
 
 namespace flakescope {
 
@@ -11,6 +13,17 @@ FigureMaker summaryFigures(SharedSnapshot snapshot) {
         switch (figure) {
         case Figure::Outcomes:
             return std::make_unique<OutcomeBar>(snapshot);
+        case Figure::Timeline: {
+            const FacetInfo* const variant = snapshot->collection().facetNamed("variant");
+            const bool hasLanes = variant && variant->values.size() <= 4;
+            return std::make_unique<TimelineChart>(
+                std::make_shared<TimelineData>(timelineOfRuns(snapshot, ColourBy::Outcome, hasLanes ? "variant" : "")));
+        }
+        case Figure::FlakeRates: {
+            constexpr size_t kMostBars = 15; // the table below has the rest
+            return std::make_unique<RateBars>(barsOfTests(
+                snapshot, std::make_shared<TestRows>(listTests(snapshot->tests(), false, {})), {}, kMostBars));
+        }
         default:
             return nullptr;
         }

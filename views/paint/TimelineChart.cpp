@@ -10,8 +10,8 @@
 namespace flakescope {
 namespace {
 
-constexpr double kRowHeight = 15;
-constexpr double kLanePadding = 5;
+constexpr double kRowHeight = 12;
+constexpr double kLanePadding = 4;
 constexpr double kBinWidth = 7;
 constexpr double kMarkSize = 10;
 
@@ -45,14 +45,17 @@ TimelineChart::Points TimelineChart::pointsIn(Span1d span) const {
 }
 
 QRectF TimelineChart::laneArea(uint32_t lane) const {
-    const double height = m_lanesArea.height() / static_cast<double>(std::max<size_t>(m_data->lanes.size(), 1));
-    return {m_lanesArea.left(), m_lanesArea.top() + lane * height, m_lanesArea.width(), height};
+    const double lanes = static_cast<double>(m_firstRows.size()) - 1;
+    const double rowHeight = (m_lanesArea.height() - lanes * 2 * kLanePadding) / m_firstRows.back();
+    return {m_lanesArea.left(), m_lanesArea.top() + m_firstRows[lane] * rowHeight + lane * 2 * kLanePadding,
+            m_lanesArea.width(), (m_firstRows[lane + 1] - m_firstRows[lane]) * rowHeight + 2 * kLanePadding};
 }
 
 QPointF TimelineChart::centreOf(const TimelineData::Point& point) const {
     const QRectF lane = laneArea(point.lane).adjusted(0, kLanePadding, 0, -kLanePadding);
-    const uint32_t row = m_data->categories[point.category].isQuiet ? m_rows - 1 : point.category % (m_rows - 1);
-    return {xOf(point.x), lane.top() + (row + 0.5) * lane.height() / m_rows};
+    const uint32_t rows = m_firstRows[point.lane + 1] - m_firstRows[point.lane];
+    const uint32_t row = m_data->categories[point.category].isQuiet ? rows - 1 : point.category % (rows - 1);
+    return {xOf(point.x), lane.top() + (row + 0.5) * lane.height() / rows};
 }
 
 Look TimelineChart::lookOf(uint32_t category) const {
@@ -91,12 +94,20 @@ double TimelineChart::arrange(const QSizeF& room) {
     const auto lanes = static_cast<double>(std::max<size_t>(m_data->lanes.size(), 1));
     const auto troubles =
         static_cast<uint32_t>(std::ranges::count(m_data->categories, false, &TimelineData::Category::isQuiet));
-    m_rows = 1 + std::min(troubles, lanes > 3 ? 1U : lanes > 1 ? 4U : 6U);
+    // A lane has a row for each kind of trouble, if they are few, and one for the rest.
+    std::vector<uint32_t> rows(m_data->lanes.size(), 1);
+    for (const TimelineData::Point& point : m_data->points) {
+        if (!m_data->categories[point.category].isQuiet)
+            rows[point.lane] = 1 + std::min(troubles, lanes > 3 ? 1U : lanes > 1 ? 4U : 6U);
+    }
+    m_firstRows = {0};
+    for (const uint32_t count : rows)
+        m_firstRows.push_back(m_firstRows.back() + count);
     const double axisHeight = 2 * line + 10;
-    const double leastLanes = lanes * (m_rows * kRowHeight + 2 * kLanePadding);
-    const double leastRate = 56;
+    const double leastLanes = m_firstRows.back() * kRowHeight + lanes * 2 * kLanePadding;
+    const double leastRate = 44;
     const double spare = std::max(room.height() - top - leastRate - 12 - leastLanes - axisHeight, 0.0);
-    const double forLanes = std::min(spare * 0.4, leastLanes * 0.8);
+    const double forLanes = std::min(spare * 0.5, leastLanes * 1.2);
     m_ratePlot = {left, top, width, leastRate + spare - forLanes};
     m_lanesArea = {left, m_ratePlot.bottom() + 12, width, leastLanes + forLanes};
 
@@ -243,7 +254,7 @@ void TimelineChart::drawRate(QPainter& painter) const {
         if (isLast)
             break;
     }
-    QColor colour = style().lookOf(m_data->rateTitle.starts_with("Crash") ? Outcome::Crashed : Outcome::Failed).colour;
+    QColor colour = style().lookOf(m_data->rateOf).colour;
     painter.save();
     painter.setClipRect(m_ratePlot.adjusted(0, -1, 0, 2), painter.hasClipping() ? Qt::IntersectClip : Qt::ReplaceClip);
     painter.setPen(QPen(colour, 1.6, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));

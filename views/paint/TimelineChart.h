@@ -52,7 +52,7 @@ private:
     Legend m_legend;
     QRectF m_ratePlot;
     QRectF m_lanesArea;
-    uint32_t m_rows = 1; ///< per lane: one for each kind of trouble, if they are few, and one for the rest
+    std::vector<uint32_t> m_firstRows; ///< of each lane, and then the number of all rows
     bool m_isBinned = false;
     std::vector<Bin> m_bins;
     uint32_t m_fullestBin = 1;

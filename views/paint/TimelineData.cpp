@@ -45,7 +45,8 @@ public:
         m_data.rolling.emplace_back(m_places[run.value()].first, Rate());
     }
 
-    TimelineData finish(std::string_view rateName) {
+    TimelineData finish(std::string_view rateName, bool countsCrashes) {
+        m_data.rateOf = countsCrashes ? Outcome::Crashed : Outcome::Failed;
         const size_t window = rollingWindow(m_hits.size());
         const std::vector<Rate> rates = rollingRates(m_hits, window);
         for (size_t i = 0; i < rates.size(); ++i)
@@ -117,7 +118,7 @@ TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, st
         if (all[id].isCounted())
             builder.addTry(id, hasCrashes ? all[id].outcome == Outcome::Crashed : isTrouble(all[id].outcome));
     }
-    return builder.finish(hasCrashes ? "Crash rate" : "Failure rate");
+    return builder.finish(hasCrashes ? "Crash rate" : "Failure rate", hasCrashes);
 }
 
 TimelineData timelineOfTest(const SharedSnapshot& snapshot, const TestRows& tests, size_t row,
@@ -131,7 +132,7 @@ TimelineData timelineOfTest(const SharedSnapshot& snapshot, const TestRows& test
         if (didRun(attempt.status))
             builder.addTry(attempt.run, isBad(attempt.status));
     }
-    return builder.finish("The test's rate");
+    return builder.finish("The test's rate", tests.rows[row].crashed > 0);
 }
 
 } // namespace flakescope

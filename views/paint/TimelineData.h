@@ -33,6 +33,7 @@ struct TimelineData {
     std::vector<std::string> lanes;
     std::vector<Category> categories; ///< those that are not quiet come first
     std::vector<std::pair<double, Rate>> rolling;
+    Outcome rateOf = Outcome::Crashed; ///< the worst that the rate counts
     std::string rateTitle;
     std::vector<Flag> flags;
 
