@@ -42,4 +42,14 @@ struct ReportOptions {
 
 ExitStatus report(const ReportOptions& options, const InputOptions& input, const OutputOptions& output);
 
+struct DiffOptions {
+    std::string left; ///< LOG or LOG:LINE
+    std::string right;
+    bool addresses = false;
+    bool paths = false;
+    bool lines = false;
+};
+
+ExitStatus diff(const DiffOptions& options, const InputOptions& input, const OutputOptions& output);
+
 } // namespace flakescope::cli

@@ -53,6 +53,18 @@ void addInputOptions(CLI::App& command, InputOptions& input) {
         ->type_name("N");
 }
 
+CLI::App& addDiffCommand(CLI::App& app, DiffOptions& options) {
+    CLI::App& command = *app.add_subcommand("diff", "Compare the backtraces of two crashes or failures");
+    command.add_option("LOG_A", options.left, "A log's first crash, or else failure; LOG:LINE for the one at a line")
+        ->required()
+        ->type_name("");
+    command.add_option("LOG_B", options.right, "The same for the other side")->required()->type_name("");
+    command.add_flag("--addresses", options.addresses, "Count different addresses as a change");
+    command.add_flag("--paths", options.paths, "Count different directories as a change");
+    command.add_flag("--lines", options.lines, "Count different line numbers as a change");
+    return command;
+}
+
 ExitStatus run(int argc, char** argv) {
     CLI::App app("Says from raw test logs how often runs crash, in which test, and whether it is one bug or several.",
                  "flakescope-cli");
@@ -74,6 +86,10 @@ ExitStatus run(int argc, char** argv) {
     addOutputOptions(reportCommand, output, input);
     addInputOptions(reportCommand, input);
 
+    DiffOptions diffOptions;
+    CLI::App& diffCommand = addDiffCommand(app, diffOptions);
+    addOutputOptions(diffCommand, output, input);
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -84,6 +100,8 @@ ExitStatus run(int argc, char** argv) {
     }
     if (reportCommand)
         return report(reportOptions, input, output);
+    if (diffCommand)
+        return diff(diffOptions, input, output);
     std::cerr << app.help();
     return ExitStatus::Trouble;
 }

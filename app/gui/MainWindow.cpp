@@ -8,7 +8,9 @@
 #include "text/Strings.h"
 #include "views/Controls.h"
 #include "views/FilterBar.h"
+#include "views/diff/DiffPane.h"
 #include "views/log/LogPane.h"
+#include "views/pages/CrashesPage.h"
 #include "views/pages/OverviewPage.h"
 #include "views/pages/RatesPage.h"
 #include "views/pages/RunsPage.h"
@@ -84,6 +86,7 @@ void MainWindow::addPages() {
     addPage(View::Overview, tr("Overview"), new OverviewPage(m_navigator));
     addPage(View::Timeline, tr("Timeline"), new TimelinePage(m_navigator));
     addPage(View::Rates, tr("Flake rates"), new RatesPage(m_navigator));
+    addPage(View::Crashes, tr("Crashes"), new CrashesPage(m_navigator));
     addPage(View::Runs, tr("Runs"), new RunsPage(m_navigator));
     auto* search = new SearchPage(m_navigator);
     addPage(View::Search, tr("Search"), search);
@@ -107,6 +110,17 @@ void MainWindow::open(const QStringList& paths, bool adds) {
         m_workspace.add(names);
     else
         m_workspace.open(std::move(names));
+}
+
+void MainWindow::pasteBacktrace(const QString& text) {
+    if (m_workspace.snapshot()) {
+        m_navigator.show(View::Crashes);
+        findChild<CrashesPage*>()->paste(text);
+        return;
+    }
+    if (m_stack->currentWidget() == m_welcome)
+        m_stack->setCurrentIndex(m_stack->addWidget(new DiffPane(m_navigator)));
+    qobject_cast<DiffPane*>(m_stack->currentWidget())->paste(text);
 }
 
 void MainWindow::showOpened() {

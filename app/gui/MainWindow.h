@@ -39,6 +39,8 @@ protected:
 private:
     void addPage(View view, const QString& title, QWidget* page);
     void addPages();
+    /// With nothing open, a diff takes the place of the welcome.
+    void pasteBacktrace(const QString& text);
     void showOpened();
     void showStatus();
     void chooseFolder(bool adds);

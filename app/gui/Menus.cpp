@@ -10,6 +10,8 @@
 #include "views/pages/SearchPage.h"
 
 #include <QActionGroup>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -86,6 +88,9 @@ void MainWindow::addEditMenu() {
         m_navigator.show(View::Search);
         findChild<SearchPage*>()->focusSearch();
     });
+    menu->addAction(tr("&Paste a Backtrace"), QKeySequence::Paste, this,
+                    [this] { pasteBacktrace(QGuiApplication::clipboard()->text()); });
+    menu->addSeparator();
     addCommand(menu, tr("&Find in Log"), QKeySequence::Find,
                [this, everywhere] { m_logPane->isVisible() ? m_logPane->focusSearch() : everywhere->trigger(); });
     addCommand(menu, tr("Find &Next"), Qt::Key_F3, [this] { m_logPane->stepHit(1); });

@@ -1,0 +1,232 @@
+#include "views/diff/DiffPane.h"
+
+#include "report/DiffReport.h"
+#include "snapshot/Pasted.h"
+#include "tables/QtText.h"
+#include "views/Controls.h"
+#include "views/diff/DiffView.h"
+#include "views/diff/SidePicker.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QToolButton>
+
+namespace flakescope {
+namespace {
+
+/// What came of reading something from outside.
+struct Arrival {
+    DiffSide side;
+    DiffSide nearest;
+    std::optional<GroupId> group;
+};
+
+} // namespace
+
+DiffPane::DiffPane(Navigator& navigator)
+    : m_navigator(navigator), m_notice(richLabel()), m_verdict(richLabel()),
+      m_copyMarkdown(new QAction(tr("Copy Diff as &Markdown"), this)), m_pickers{makePicker(kLeft), makePicker(kRight)},
+      m_view(new DiffView) {
+    m_notice->setAccessibleName(tr("Match"));
+    m_notice->setContentsMargins(kMargin, kSpacing / 2, kMargin, kSpacing / 2);
+    m_notice->setAutoFillBackground(true);
+    m_notice->setBackgroundRole(QPalette::AlternateBase);
+    m_notice->hide();
+    m_verdict->setAccessibleName(tr("Likeness"));
+    m_copyMarkdown->setEnabled(false);
+    connect(m_copyMarkdown, &QAction::triggered, this, &DiffPane::copyMarkdown);
+    QToolButton* options = toolButton(tr("Diff ▾"), tr("Diff options"), [] {});
+    options->setMenu(makeOptionsMenu());
+    options->setPopupMode(QToolButton::InstantPopup);
+    options->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    auto* copy = new QAction(tr("&Copy"), this);
+    connect(copy, &QAction::triggered, m_view, &DiffView::copySelection);
+    m_view->addAction(copy);
+    m_view->addActions(options->menu()->actions());
+    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    QBoxLayout* top = row({m_verdict, options}, kMargin);
+    top->setStretchFactor(m_verdict, 1);
+    auto* sides = new QWidget;
+    sides->setAutoFillBackground(true);
+    sides->setBackgroundRole(QPalette::Window);
+    sides->setLayout(row({m_pickers[kLeft], m_pickers[kRight]}));
+    for (SidePicker* picker : m_pickers)
+        picker->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QBoxLayout* layout = column(this);
+    layout->addWidget(m_notice);
+    layout->addLayout(top);
+    layout->addWidget(sides);
+    layout->addWidget(m_view, 1);
+    connect(m_view, &DiffView::frameChosen, this, &DiffPane::followFrame);
+    for (const LatestJob* job : {&m_choosing, &m_comparing})
+        connect(job, &LatestJob::failed, this, [this](const QString& cause) { showNotice(cause.toHtmlEscaped()); });
+    showDiff({});
+}
+
+QMenu* DiffPane::makeOptionsMenu() {
+    auto* menu = new QMenu(this);
+    for (const auto& [text, flag] : {std::pair(tr("Compare &Addresses"), &m_strictness.addresses),
+                                     {tr("Compare Full &Paths"), &m_strictness.paths},
+                                     {tr("Compare &Line Numbers"), &m_strictness.lines},
+                                     {tr("&Fold Harness Frames"), &m_foldsHarness}}) {
+        QAction* action = menu->addAction(text);
+        action->setCheckable(true);
+        action->setChecked(*flag);
+        connect(action, &QAction::toggled, this, [this, target = flag](bool isOn) {
+            *target = isOn;
+            compare();
+        });
+    }
+    menu->addSeparator();
+    menu->addAction(tr("&Swap Sides"), this, [this] {
+        std::swap(m_sides[kLeft], m_sides[kRight]);
+        compare();
+    });
+    menu->addAction(m_copyMarkdown);
+    return menu;
+}
+
+SidePicker* DiffPane::makePicker(size_t side) {
+    auto* picker = new SidePicker(m_navigator.workspace(), side == kLeft ? tr("Left") : tr("Right"));
+    connect(picker, &SidePicker::sideChosen, this, [this, side](const DiffSide& chosen) { setSide(side, chosen); });
+    connect(picker, &SidePicker::pasteRequested, this,
+            [this, side] { paste(QGuiApplication::clipboard()->text(), side); });
+    connect(picker, &SidePicker::logRequested, this, [this, side] {
+        if (const QString path = QFileDialog::getOpenFileName(this, tr("Open a Log to Compare")); !path.isEmpty())
+            openLog(path, side);
+    });
+    return picker;
+}
+
+std::shared_ptr<const Collection> DiffPane::known() const {
+    const SharedSnapshot& snapshot = m_navigator.workspace().snapshot();
+    return snapshot ? snapshot->sharedCollection() : nullptr;
+}
+
+void DiffPane::showPair(std::shared_ptr<const Collection> all, std::vector<IncidentRef> occurrences,
+                        std::optional<IncidentRef> wanted) {
+    showNotice({});
+    m_choosing.start(
+        [all = std::move(all), occurrences = std::move(occurrences), wanted](const std::stop_token&) {
+            Sides sides = usefulPair(all, occurrences);
+            if (wanted && sides[kLeft].ref != *wanted)
+                sides[kRight] = {all, *wanted};
+            return sides;
+        },
+        [this](Sides sides) {
+            m_sides = std::move(sides);
+            compare();
+        });
+}
+
+void DiffPane::showIncident(const DiffSide& incident) {
+    const auto isIt = [&](const DiffSide& side) { return side.owner == incident.owner && side.ref == incident.ref; };
+    // What was pasted or opened stays, to be held against one occurrence after another.
+    if (std::ranges::none_of(m_sides, isIt))
+        setSide(m_sides[kRight] && m_sides[kRight].owner != incident.owner ? kLeft : kRight, incident);
+}
+
+void DiffPane::paste(const QString& text, std::optional<size_t> side) {
+    bringIn(
+        tr("The pasted text"),
+        [text](const Collection* all, const std::stop_token&) { return readPasted(text.toStdString(), all); }, side);
+}
+
+void DiffPane::openLog(const QString& path, size_t side) {
+    const LoadOptions options{.rules = m_navigator.workspace().options().rules};
+    bringIn(
+        QFileInfo(path).fileName(),
+        [file = QFile::encodeName(path).toStdString(), options](const Collection*, const std::stop_token& stop) {
+            const std::shared_ptr<const Collection> log = load({file}, options, stop);
+            if (log && log->runs.empty() && !log->problems.empty())
+                throw std::runtime_error(log->problems[0].path + ": " + log->problems[0].message);
+            return log ? sideAt(log) : DiffSide();
+        },
+        side);
+}
+
+void DiffPane::bringIn(const QString& name, Reader read, std::optional<size_t> side) {
+    const std::shared_ptr<const Collection> all = known();
+    showNotice(tr("Reading…"));
+    m_choosing.start(
+        [all, read = std::move(read)](const std::stop_token& stop) {
+            Arrival arrival{.side = read(all.get(), stop)};
+            if (arrival.side && all) {
+                arrival.group = knownGroupOf(arrival.side, *all);
+                arrival.nearest = nearestTo(arrival.side, all);
+            }
+            return arrival;
+        },
+        [this, all, name = name.toHtmlEscaped(), side](Arrival arrival) {
+            if (!arrival.side) {
+                showNotice(tr("%1 holds no crash, failure or stack that flakescope can read.").arg(name));
+                return;
+            }
+            if (!side && arrival.nearest)
+                m_sides[kLeft] = arrival.nearest;
+            m_sides.at(side.value_or(m_sides[kLeft] ? kRight : kLeft)) = arrival.side;
+            compare();
+            showNotice(!all ? QString()
+                       : arrival.group
+                           ? tr("%1 <b>matches</b> the group “%2”.").arg(name, html((*all)[*arrival.group].title))
+                           : tr("%1 is <b>new</b>: it matches no known group.").arg(name));
+            if (!side && arrival.group && all == known())
+                emit groupMatched(*arrival.group);
+        });
+}
+
+void DiffPane::setSide(size_t side, DiffSide shown) {
+    m_choosing.cancel();
+    if (m_sides.at(side).owner != shown.owner)
+        showNotice({});
+    m_sides.at(side) = std::move(shown);
+    compare();
+}
+
+void DiffPane::compare() {
+    const std::shared_ptr<const Collection> all = known() ? known() : m_sides[m_sides[kLeft] ? kLeft : kRight].owner;
+    m_comparing.start(
+        [all, sides = m_sides, strictness = m_strictness](const std::stop_token&) {
+            return all ? compareSides(sides, *all, strictness) : BacktraceDiff();
+        },
+        [this](BacktraceDiff diff) { showDiff(std::move(diff)); });
+}
+
+void DiffPane::showDiff(BacktraceDiff diff) {
+    m_diff = std::make_shared<const BacktraceDiff>(std::move(diff));
+    const bool isPair = m_diff->sides[kLeft] && m_diff->sides[kRight];
+    Text verdict = isPair ? diffVerdict(*m_diff) : Text();
+    for (Span& span : verdict) // a monospaced reason would take twice the room
+        span.style = span.style == Span::Code ? Span::Plain : span.style;
+    m_verdict->setText(isPair ? html(verdict)
+                              : tr("Paste a backtrace with Ctrl+V, or choose a log under Left or Right, to compare."));
+    m_copyMarkdown->setEnabled(isPair);
+    for (const size_t side : {kLeft, kRight})
+        m_pickers.at(side)->setSide(m_diff->sides.at(side));
+    m_view->setDiff(m_diff, m_foldsHarness);
+}
+
+void DiffPane::showNotice(const QString& richText) {
+    m_notice->setText(richText);
+    m_notice->setVisible(!richText.isEmpty());
+}
+
+void DiffPane::followFrame(size_t side, LineNumber line) {
+    const DiffSide& shown = m_diff->sides.at(side);
+    if (shown.owner == known())
+        emit lineChosen({shown.ref.run, line == 0 ? shown.incident().line : line});
+    else if (shown.run().source)
+        showNotice(tr("That is line %1 of %2. File › Add Log brings it into the log pane.")
+                       .arg(QString::number(line), html(shown.run().path)));
+}
+
+void DiffPane::copyMarkdown() const {
+    QGuiApplication::clipboard()->setText(
+        qt(markdownWithin(kMarkdownLimit, [&](const Extent& extent) { return diffDocument(*m_diff, extent); })));
+}
+
+} // namespace flakescope

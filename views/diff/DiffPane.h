@@ -1,0 +1,70 @@
+#pragma once
+
+#include "snapshot/BacktraceDiff.h"
+#include "tables/Navigator.h"
+
+#include <QWidget>
+
+class QLabel;
+class QMenu;
+
+namespace flakescope {
+
+class DiffView;
+class SidePicker;
+
+/// The backtrace diff with its verdict, its options and the choice of its sides. It also works with nothing open.
+class DiffPane : public QWidget {
+    Q_OBJECT
+
+public:
+    static constexpr size_t kLeft = 0;
+    static constexpr size_t kRight = 1;
+
+    explicit DiffPane(Navigator& navigator);
+
+    /// Shows a useful pair of the occurrences; `wanted` is one of the two.
+    void showPair(std::shared_ptr<const Collection> all, std::vector<IncidentRef> occurrences,
+                  std::optional<IncidentRef> wanted);
+    /// Puts it on the right, unless it is shown already.
+    void showIncident(const DiffSide& incident);
+    /// Without a side, it goes to the right, against the known incident that is nearest to it.
+    void paste(const QString& text, std::optional<size_t> side = {});
+    void openLog(const QString& path, size_t side);
+
+signals:
+    /// Pasted text belongs to this group of what is open.
+    void groupMatched(flakescope::GroupId group);
+    /// A frame of an open log was chosen.
+    void lineChosen(flakescope::RunLine place);
+
+private:
+    using Sides = std::array<DiffSide, 2>;
+    using Reader = std::function<DiffSide(const Collection* known, const std::stop_token&)>;
+
+    std::shared_ptr<const Collection> known() const;
+    QMenu* makeOptionsMenu();
+    SidePicker* makePicker(size_t side);
+    void bringIn(const QString& name, Reader read, std::optional<size_t> side);
+    void setSide(size_t side, DiffSide shown);
+    void compare();
+    void showDiff(BacktraceDiff diff);
+    void showNotice(const QString& richText);
+    void followFrame(size_t side, LineNumber line);
+    void copyMarkdown() const;
+
+    Navigator& m_navigator;
+    Sides m_sides;
+    Strictness m_strictness;
+    bool m_foldsHarness = true;
+    std::shared_ptr<const BacktraceDiff> m_diff;
+    QLabel* m_notice;
+    QLabel* m_verdict;
+    QAction* m_copyMarkdown;
+    std::array<SidePicker*, 2> m_pickers;
+    DiffView* m_view;
+    LatestJob m_choosing{this};
+    LatestJob m_comparing{this};
+};
+
+} // namespace flakescope

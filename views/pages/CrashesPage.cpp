@@ -1,0 +1,92 @@
+#include "views/pages/CrashesPage.h"
+
+#include "tables/Columns.h"
+#include "views/Controls.h"
+#include "views/TableView.h"
+#include "views/diff/DiffPane.h"
+#include "views/pages/GroupHeader.h"
+
+#include <QBoxLayout>
+#include <QScopedValueRollback>
+#include <QSplitter>
+
+namespace flakescope {
+
+CrashesPage::CrashesPage(Navigator& navigator)
+    : Page(navigator), m_groups(new TableView(tr("Groups"), 0)), m_occurrences(new TableView(tr("Occurrences"))),
+      m_header(new GroupHeader(navigator)), m_diff(new DiffPane(navigator)) {
+    auto* lists = new QSplitter(Qt::Vertical);
+    lists->setObjectName("crashLists");
+    lists->setChildrenCollapsible(false);
+    lists->addWidget(m_groups);
+    lists->addWidget(m_occurrences);
+    lists->setSizes({450, 550});
+    auto* detail = new QWidget;
+    QBoxLayout* layout = column(detail);
+    layout->addWidget(m_header);
+    layout->addWidget(rule());
+    layout->addWidget(m_diff, 1);
+    auto* halves = new QSplitter;
+    halves->setObjectName("crashes");
+    halves->setChildrenCollapsible(false);
+    halves->addWidget(lists);
+    halves->addWidget(detail);
+    halves->setSizes({3000, 7000});
+    column(content())->addWidget(halves);
+
+    connect(m_groups, &TableView::itemChosen, this,
+            [this](size_t item) { this->navigator().selectGroup(snapshot()->groups()[item].group); });
+    connect(m_occurrences, &TableView::itemChosen, this,
+            [this](size_t item) { this->navigator().selectIncident(m_tally->occurrences[item]); });
+    connect(m_diff, &DiffPane::groupMatched, this,
+            [this](GroupId group) { selectFromDiff([&] { this->navigator().selectGroup(group); }); });
+    connect(m_diff, &DiffPane::lineChosen, this,
+            [this](RunLine place) { selectFromDiff([&] { this->navigator().selectRun(place); }); });
+}
+
+void CrashesPage::paste(const QString& text) {
+    setEmptyState({});
+    m_diff->paste(text);
+}
+
+void CrashesPage::selectFromDiff(const std::function<void()>& select) {
+    const QScopedValueRollback keeping(m_keepsDiff, true);
+    select();
+}
+
+void CrashesPage::showSnapshot() {
+    m_tally = nullptr;
+    showGroups(m_groups->table(), snapshot());
+    if (!snapshot()->groups().empty())
+        return;
+    m_header->setGroup({}, nullptr);
+    showOccurrences(m_occurrences->table(), snapshot(), {});
+    m_diff->showPair({}, {}, {});
+    setEmptyState(tr("Nothing crashed or failed in these runs.\nPaste backtraces with Ctrl+V to compare them."));
+}
+
+void CrashesPage::showSelection() {
+    const std::vector<GroupTally>& groups = snapshot()->groups();
+    if (groups.empty())
+        return;
+    const std::optional<GroupId> group = navigator().group();
+    const GroupTally* const selected = group ? snapshot()->tallyOf(*group) : nullptr;
+    const GroupTally* const tally = selected ? selected : groups.data();
+    const auto found = std::ranges::find(tally->occurrences, navigator().incident());
+    const std::optional<IncidentRef> incident =
+        found == tally->occurrences.end() ? std::nullopt : std::optional(*found);
+    if (tally != m_tally) {
+        m_tally = tally;
+        m_header->setGroup(snapshot(), tally);
+        showOccurrences(m_occurrences->table(), snapshot(), tally->occurrences);
+        if (!m_keepsDiff)
+            m_diff->showPair(snapshot()->sharedCollection(), tally->occurrences, incident);
+    } else if (incident && incident != m_incident && !m_keepsDiff) {
+        m_diff->showIncident({snapshot()->sharedCollection(), *incident});
+    }
+    m_incident = incident;
+    m_groups->highlight(static_cast<size_t>(tally - groups.data()));
+    m_occurrences->highlight(incident ? std::optional<size_t>(found - tally->occurrences.begin()) : std::nullopt);
+}
+
+} // namespace flakescope

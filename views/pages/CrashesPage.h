@@ -1,0 +1,36 @@
+#pragma once
+
+#include "views/pages/Page.h"
+
+namespace flakescope {
+
+class DiffPane;
+class GroupHeader;
+class TableView;
+
+/// The groups, the occurrences of the selected one, and the backtrace diff.
+class CrashesPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit CrashesPage(Navigator& navigator);
+
+    /// Says which group a backtrace matches, and holds it against that group.
+    void paste(const QString& text);
+
+private:
+    void showSnapshot() override;
+    void showSelection() override;
+    /// Changes the selection on behalf of the diff, which then stays as it is.
+    void selectFromDiff(const std::function<void()>& select);
+
+    TableView* m_groups;
+    TableView* m_occurrences;
+    GroupHeader* m_header;
+    DiffPane* m_diff;
+    const GroupTally* m_tally = nullptr;   ///< in snapshot()
+    std::optional<IncidentRef> m_incident; ///< the selected one, as last seen
+    bool m_keepsDiff = false;
+};
+
+} // namespace flakescope

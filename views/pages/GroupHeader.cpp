@@ -1,0 +1,71 @@
+#include "views/pages/GroupHeader.h"
+
+#include "report/SummaryReport.h"
+#include "report/Wording.h"
+#include "tables/QtText.h"
+#include "views/Controls.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QToolButton>
+
+namespace flakescope {
+
+GroupHeader::GroupHeader(Navigator& navigator)
+    : m_navigator(navigator), m_title(new ElidedLabel), m_rate(richLabel([this](const QString&) { selectRuns(); })),
+      m_reason(new ElidedLabel) {
+    m_title->setAccessibleName(tr("Group title"));
+    m_rate->setAccessibleName(tr("Group rate"));
+    m_reason->setAccessibleName(tr("Group reason"));
+    scaleFont(m_title, 1.15, true);
+    m_rate->setWordWrap(false);
+    m_reason->setForegroundRole(QPalette::PlaceholderText);
+    m_reason->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QBoxLayout* top = row(
+        {m_title, toolButton(tr("Copy as Markdown"), tr("Copy the group as Markdown"), [this] { copyMarkdown(); })});
+    top->setStretchFactor(m_title, 1);
+    QBoxLayout* bottom = row({m_rate, m_reason});
+    bottom->setStretchFactor(m_reason, 1);
+    QBoxLayout* layout = column(this);
+    layout->setContentsMargins(kMargin, kSpacing / 2, kMargin, kSpacing);
+    layout->addLayout(top);
+    layout->addLayout(bottom);
+}
+
+void GroupHeader::setGroup(SharedSnapshot snapshot, const GroupTally* tally) {
+    m_snapshot = std::move(snapshot);
+    m_tally = tally;
+    setVisible(tally != nullptr);
+    if (!tally)
+        return;
+    const Group& group = m_snapshot->collection()[tally->group];
+    m_title->setText(oneLine(group.title));
+    m_title->setToolTip(toolTipOf(m_title->text()));
+    m_rate->setText(link("runs", html(groupRateText(group, tally->rate))));
+    m_reason->setText(oneLine(groupReason(group)));
+    m_reason->setToolTip(toolTipOf(m_reason->text()));
+}
+
+void GroupHeader::selectRuns() {
+    if (!m_tally || m_snapshot != m_navigator.workspace().snapshot())
+        return;
+    const Collection& all = m_snapshot->collection();
+    std::vector<RunLine> runs;
+    for (const IncidentRef ref : m_tally->occurrences) {
+        if (runs.empty() || runs.back().run != ref.run)
+            runs.push_back({ref.run, all[ref].line});
+    }
+    m_navigator.selectRuns(runs, "with " + all[m_tally->group].title, View::Runs);
+}
+
+void GroupHeader::copyMarkdown() {
+    m_copying.start(
+        [snapshot = m_snapshot, tally = m_tally](const std::stop_token&) {
+            return markdownWithin(kMarkdownLimit,
+                                  [&](const Extent& extent) { return groupDocument({*snapshot}, *tally, extent); });
+        },
+        [](const std::string& markdown) { QGuiApplication::clipboard()->setText(qt(markdown)); });
+}
+
+} // namespace flakescope
