@@ -120,6 +120,11 @@ bool differs(const Part& a, const Part& b) {
     return a.counts && !a.text.empty() && !b.text.empty() && a.text != b.text;
 }
 
+/// Whether one name is the other without its parameters, as gdb prints it.
+bool lacksOnlyParameters(const std::string& bare, std::string_view full) {
+    return full.starts_with(bare + '(') || contains(full, ' ' + bare + '(');
+}
+
 FrameCell cellOf(size_t depth, const Parts& own, const Parts& other) {
     FrameCell cell{.depth = depth};
     for (size_t i = 0; i < own.size(); ++i) {
@@ -182,8 +187,10 @@ Alignment align(std::span<const Frame> left, std::span<const Frame> right, Frame
     size_t i = 0;
     size_t j = 0;
     for (const Step step : bestPath(leftTokens, rightTokens)) {
-        const Parts a = step == Step::Right ? Parts() : partsOf(left[i], strictness);
-        const Parts b = step == Step::Left ? Parts() : partsOf(right[j], strictness);
+        Parts a = step == Step::Right ? Parts() : partsOf(left[i], strictness);
+        Parts b = step == Step::Left ? Parts() : partsOf(right[j], strictness);
+        if (lacksOnlyParameters(a[0].text, b[0].text) || lacksOnlyParameters(b[0].text, a[0].text))
+            a[0].counts = b[0].counts = false;
         AlignedRow& row = alignment.rows.emplace_back();
         row.change = step == Step::Left                               ? Change::OnlyLeft
                      : step == Step::Right                            ? Change::OnlyRight

@@ -46,6 +46,7 @@ private slots:
         QTest::newRow("inlined") << "a b c" << "a c" << "=-=" << 80;
         QTest::newRow("deeper") << "f g" << "f f f g" << "=++=" << 66;
         QTest::newRow("instantiated") << "f<int>() g" << "f<long>() g" << "~=" << 75;
+        QTest::newRow("two reporters") << "f(int) g" << "f g()" << "==" << 100;
         QTest::newRow("unrelated") << "a b" << "c" << "--+" << 0;
         QTest::newRow("no stack") << "" << "a" << "+" << 0;
     }

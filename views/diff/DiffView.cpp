@@ -89,6 +89,10 @@ private:
         QList<QTextLayout::FormatRange> formats;
         if (!row.isHarness)
             formats = highlight(text, style.isDark);
+        for (QTextLayout::FormatRange& range : formats) {
+            if (style.isDark && range.format.hasProperty(QTextFormat::ForegroundBrush)) // to stand out from the tints
+                range.format.setForeground(range.format.foreground().color().lighter(145));
+        }
         for (const auto& [from, to] : cell.marks) {
             const auto lettersIn = [&](size_t bytes) {
                 return static_cast<int>(qt(std::string_view(cell.text).substr(0, bytes)).size());
@@ -96,7 +100,7 @@ private:
             QTextCharFormat format;
             format.setBackground(style.tint(colour, 0.45));
             format.setForeground(style.text);
-            format.setFontUnderline(true);
+            format.setFontWeight(QFont::Bold);
             formats.append({lettersIn(from), lettersIn(to) - lettersIn(from), format});
         }
         QTextLayout layout(text, style.mono);
