@@ -94,8 +94,15 @@ QVariant DiffModel::data(const QModelIndex& index, int role) const {
         return describe(index);
     if (role != Qt::DisplayRole && role != Qt::AccessibleTextRole)
         return {};
-    if (const Fold* const fold = foldAt(index.row()))
-        return qt((m_rows[index.row()].isOpen ? "▾ " : "▸ ") + foldText(*fold));
+    if (const Fold* const fold = foldAt(index.row())) {
+        Fold own; // this side's share of it
+        for (const AlignedRow& row : std::span(m_diff->alignment.rows).subspan(fold->first, fold->count)) {
+            const bool isOwn = row.cells.at(index.column()).has_value();
+            own.count += isOwn ? 1 : 0;
+            own.differing += isOwn && row.change != Change::Same ? 1 : 0;
+        }
+        return qt((m_rows[index.row()].isOpen ? "▾ " : "▸ ") + (own.count > 0 ? foldText(own) : ""));
+    }
     const FrameCell* const cell = cellAt(index);
     return cell ? qt(cell->text) : QString();
 }

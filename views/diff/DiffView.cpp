@@ -49,6 +49,7 @@ public:
             painter->setFont(style.font);
             paintText(*painter, option.rect.adjusted(12, 0, 0, 0), index.data().toString(), style.faint);
         } else {
+            painter->fillRect(option.rect, style.background);
             painter->fillRect(option.rect, QBrush(style.grid, Qt::BDiagPattern));
         }
         if (option.state.testFlag(QStyle::State_Selected)) {
