@@ -29,7 +29,11 @@ Incident nativeStackIn(std::string_view text) {
     Death death;
     NativeStackReader reader(budget);
     reader.open(death, {});
-    forEachLine(text, [&](const Line& line) { reader.read(line); });
+    forEachLine(text, [&](const Line& line) {
+        // A selection made with the mouse often starts just after the first frame's number.
+        if (!reader.read(line) && line.number == 1 && trimLeft(line.text).starts_with("0x"))
+            reader.read({"#0  " + std::string(trimLeft(line.text)), line.number});
+    });
     return std::move(death.incident);
 }
 

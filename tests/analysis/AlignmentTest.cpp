@@ -89,6 +89,8 @@ private slots:
         QTest::addColumn<QString>("text");
         QTest::addColumn<QString>("innermost");
         QTest::newRow("gdb") << "#0  0x00005555 in inner () at a.c:3\n#1  0x00005556 in outer () at a.c:9" << "inner";
+        QTest::newRow("cut short") << " 0x00005555 in inner () at a.c:3\n#7  0x00005556 in outer () at a.c:9"
+                                   << "inner";
         QTest::newRow("faulthandler") << "File \"a.py\", line 3 in inner\n  File \"a.py\", line 9 in outer" << "inner";
         QTest::newRow("traceback") << "File \"a.py\", line 9, in outer\n    inner()\n  File \"a.py\", line 3, in inner"
                                    << "inner";
