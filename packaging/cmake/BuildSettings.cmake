@@ -61,3 +61,9 @@ function(flakescope_widget_code target)
     set_target_properties(${target} PROPERTIES AUTOMOC ON)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
+
+# CMake 3.25 does not run moc again when a glob brings a new header, unless its time stamps are gone.
+file(GLOB_RECURSE moc_stamps "${PROJECT_BINARY_DIR}/*/timestamp")
+if(moc_stamps)
+    file(REMOVE ${moc_stamps})
+endif()
