@@ -31,7 +31,11 @@ Banner::Banner(Workspace& workspace)
     connect(&m_ticker, &QTimer::timeout, this, &Banner::showProgress);
     connect(&workspace, &Workspace::loadingChanged, this, &Banner::followLoading);
     connect(&workspace, &Workspace::loadFailed, this, &Banner::showProblem);
-    connect(&workspace, &Workspace::opened, this, &QWidget::hide);
+    connect(&workspace, &Workspace::loadFailed, this, [this] { m_isOfLoading = true; });
+    connect(&workspace, &Workspace::opened, this, [this] {
+        if (m_isOfLoading)
+            hide();
+    });
     connect(m_button, &QPushButton::clicked, this, [this] {
         if (!m_showsProblem)
             m_workspace.cancel();
@@ -71,6 +75,7 @@ void Banner::showProblem(const QString& message) {
     m_text->setText("⚠ " + message);
     m_button->setText(tr("Dismiss"));
     m_showsProblem = true;
+    m_isOfLoading = false;
     m_progress->hide();
     show();
 }

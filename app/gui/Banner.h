@@ -17,7 +17,7 @@ class Banner : public QWidget {
 
 public:
     explicit Banner(Workspace& workspace);
-    /// Plain text, until it is dismissed or something else is loaded.
+    /// Plain text, until it is dismissed.
     void showProblem(const QString& message);
 
 private:
@@ -30,6 +30,7 @@ private:
     QPushButton* m_button;
     QTimer m_ticker;
     bool m_showsProblem = false;
+    bool m_isOfLoading = false; ///< the problem is over once something else is open
 };
 
 } // namespace flakescope

@@ -67,8 +67,11 @@ MainWindow::MainWindow()
 
     resize(1280, 800);
     restoreGeometry(m_settings.layout("window"));
-    for (QSplitter* splitter : findChildren<QSplitter*>())
+    for (QSplitter* splitter : findChildren<QSplitter*>()) {
         splitter->restoreState(m_settings.layout(splitter->objectName()));
+        splitter->handle(1)->setAutoFillBackground(true); // or it would not show between two white views
+        splitter->handle(1)->setBackgroundRole(QPalette::Window);
+    }
 }
 
 // The views refer to the workspace and the navigator, so they go first.

@@ -3,6 +3,7 @@
 #include "app/gui/MainWindow.h"
 
 #include "app/gui/Export.h"
+#include "app/gui/UserRules.h"
 #include "tables/QtText.h"
 #include "views/FilterBar.h"
 #include "views/log/LogPane.h"
@@ -103,6 +104,8 @@ void MainWindow::addEditMenu() {
         else
             m_navigator.setFilter({});
     });
+    menu->addSeparator();
+    new UserRules(*this, m_workspace, *m_banner, *menu);
 }
 
 void MainWindow::addViewMenu() {

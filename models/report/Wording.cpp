@@ -34,6 +34,10 @@ std::string groupRateText(const Group& group, const Rate& rate) {
                        shareText(rate));
 }
 
+std::string markedTitle(const Group& group) {
+    return (group.edited ? "✎ " : "") + group.title;
+}
+
 std::string groupReason(const Group& group) {
     std::string text = "Grouped by " + group.signature.describe() + '.';
     if (!group.notes.empty())

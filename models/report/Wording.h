@@ -11,6 +11,8 @@ namespace flakescope {
 Text headline(const Snapshot& snapshot);
 /// "16 of the 196 runs that reached this test (8.2%, 5.1% to 12.8%)".
 std::string groupRateText(const Group& group, const Rate& rate);
+/// With a pencil before it if the user edited the group.
+std::string markedTitle(const Group& group);
 /// Why the group's incidents are together.
 std::string groupReason(const Group& group);
 /// "Filtered to 100 of 201 runs: variant=ptds." Empty without a filter.

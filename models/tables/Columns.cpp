@@ -112,8 +112,7 @@ void showGroups(TableModel& model, const SharedSnapshot& snapshot) {
     const auto group = [snapshot](const GroupTally& tally) -> const Group& {
         return snapshot->collection()[tally.group];
     };
-    columns.text(TableModel::tr("Group"),
-                 [group](const GroupTally& tally) { return (group(tally).edited ? "✎ " : "") + group(tally).title; });
+    columns.text(TableModel::tr("Group"), [group](const GroupTally& tally) { return markedTitle(group(tally)); });
     columns.mark([group](const GroupTally& tally) { return markOf(group(tally).kind); });
     columns.sorted(
         TableModel::tr("Runs"), [](const GroupTally& tally) { return countText(tally.rate); },
@@ -127,8 +126,7 @@ void showOccurrences(TableModel& model, const SharedSnapshot& snapshot, std::vec
     const auto all = snapshot->sharedCollection();
     columns.text(TableModel::tr("Occurrence"), [all](IncidentRef ref) { return (*all)[ref.run].path; });
     columns.count(TableModel::tr("Line"), [all](IncidentRef ref) { return (*all)[ref].line; });
-    columns.text(TableModel::tr("Test"),
-                 [all](IncidentRef ref) { return std::string(shortTestName(testText((*all)[ref]))); });
+
     model.setTable(size, columns.take());
 }
 

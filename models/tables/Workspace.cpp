@@ -42,12 +42,27 @@ void Workspace::setOptions(LoadOptions options) {
     reload();
 }
 
+void Workspace::setGroupEdits(std::vector<GroupEdit> edits) {
+    m_groupEdits = std::move(edits);
+    emit groupEditsChanged();
+    reload();
+}
+
+void Workspace::editGroups(GroupEdit edit) {
+    std::vector<GroupEdit> edits = m_groupEdits;
+    edits.push_back(std::move(edit));
+    setGroupEdits(std::move(edits));
+}
+
 void Workspace::startLoading(std::vector<std::string> paths, bool isNew) {
+    LoadOptions options = m_options;
+    options.rules.add({.groups = m_groupEdits});
     m_progress = std::make_shared<LoadProgress>();
     m_awaitedPaths = paths;
     m_awaitsNew = isNew;
     m_loading.start(
-        [paths = std::move(paths), options = m_options, progress = m_progress, filter = isNew ? Filter() : m_filter,
+        [paths = std::move(paths), options = std::move(options), progress = m_progress,
+         filter = isNew ? Filter() : m_filter,
          previous = isNew ? nullptr : m_snapshot->sharedCollection()](const std::stop_token& stop) -> SharedSnapshot {
             auto collection = load(paths, options, stop, progress.get(), previous.get());
             return collection ? std::make_shared<Snapshot>(std::move(collection), filter) : nullptr;

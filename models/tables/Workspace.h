@@ -23,10 +23,14 @@ public:
     void cancel();
     void setOptions(LoadOptions options);
     void setFilter(Filter filter);
+    /// They apply after the rules in the options.
+    void setGroupEdits(std::vector<GroupEdit> edits);
+    void editGroups(GroupEdit edit);
 
     /// Null while nothing is open.
     const SharedSnapshot& snapshot() const { return m_snapshot; }
     const LoadOptions& options() const { return m_options; }
+    const std::vector<GroupEdit>& groupEdits() const { return m_groupEdits; }
     /// The latest that was set; the snapshot may still have the one before.
     const Filter& filter() const { return m_filter; }
     bool isLoading() const { return m_loading.isRunning(); }
@@ -39,6 +43,7 @@ signals:
     void opened();
     void snapshotChanged();
     void filterChanged();
+    void groupEditsChanged();
     /// Nothing could be read; what was open stays so.
     void loadFailed(const QString& message);
 
@@ -49,6 +54,7 @@ private:
     void replaceSnapshot(SharedSnapshot snapshot);
 
     LoadOptions m_options;
+    std::vector<GroupEdit> m_groupEdits;
     Filter m_filter;
     SharedSnapshot m_snapshot;
     std::vector<std::string> m_awaitedPaths; ///< of the load under way

@@ -90,7 +90,7 @@ private:
         QList<QTextLayout::FormatRange> formats;
         if (!row.isHarness)
             formats = highlight(text, style.isDark);
-        
+
         for (const auto& [from, to] : cell.marks) {
             const auto lettersIn = [&](size_t bytes) {
                 return static_cast<int>(qt(std::string_view(cell.text).substr(0, bytes)).size());

@@ -13,7 +13,7 @@
 namespace flakescope {
 
 CrashesPage::CrashesPage(Navigator& navigator)
-    : Page(navigator), m_groups(new TableView(tr("Groups"), 0)), m_occurrences(new TableView(tr("Occurrences"))),
+    : Page(navigator), m_groups(new TableView(tr("Groups"), 0)), m_occurrences(new TableView(tr("Occurrences"), 0)),
       m_header(new GroupHeader(navigator)), m_diff(new DiffPane(navigator)) {
     auto* lists = new QSplitter(Qt::Vertical);
     lists->setObjectName("crashLists");

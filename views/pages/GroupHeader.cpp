@@ -4,6 +4,7 @@
 #include "report/Wording.h"
 #include "tables/QtText.h"
 #include "views/Controls.h"
+#include "views/pages/GroupEditMenu.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -22,8 +23,12 @@ GroupHeader::GroupHeader(Navigator& navigator)
     m_rate->setWordWrap(false);
     m_reason->setForegroundRole(QPalette::PlaceholderText);
     m_reason->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QBoxLayout* top = row(
-        {m_title, toolButton(tr("Copy as Markdown"), tr("Copy the group as Markdown"), [this] { copyMarkdown(); })});
+    QToolButton* edit = toolButton(tr("Edit "), tr("Name, merge or split the group"), [] {});
+    edit->setMenu(new GroupEditMenu(navigator, this));
+    edit->setPopupMode(QToolButton::InstantPopup);
+    QBoxLayout* top =
+        row({m_title, edit,
+             toolButton(tr("Copy as Markdown"), tr("Copy the group as Markdown"), [this] { copyMarkdown(); })});
     top->setStretchFactor(m_title, 1);
     QBoxLayout* bottom = row({m_rate, m_reason});
     bottom->setStretchFactor(m_reason, 1);
@@ -40,7 +45,7 @@ void GroupHeader::setGroup(SharedSnapshot snapshot, const GroupTally* tally) {
     if (!tally)
         return;
     const Group& group = m_snapshot->collection()[tally->group];
-    m_title->setText(oneLine(group.title));
+    m_title->setText(oneLine(markedTitle(group)));
     m_title->setToolTip(toolTipOf(m_title->text()));
     m_rate->setText(link("runs", html(groupRateText(group, tally->rate))));
     m_reason->setText(oneLine(groupReason(group)));

@@ -111,8 +111,8 @@ void GroupList::draw(QPainter& painter, const QRectF& exposed) const {
         painter.fillRect(QRectF(0, area.top(), m_width, 1), style().grid);
         paintMark(painter, {11, upper + line / 2}, 11, look);
         painter.setFont(style().bold);
-        paintText(painter, {kMarkWidth, upper, m_textWidth - kMarkWidth, line},
-                  chartText((group.edited ? "✎ " : "") + group.title), style().text);
+        paintText(painter, {kMarkWidth, upper, m_textWidth - kMarkWidth, line}, chartText(markedTitle(group)),
+                  style().text);
         paintText(painter, {rateLeft, upper, m_rateWidth, line}, chartText(countText(tally.rate)), style().accent);
         painter.setFont(style().font);
         paintText(painter, {kMarkWidth, upper + line + 2, m_textWidth - kMarkWidth, line}, chartText(m_noteOf(tally)),
