@@ -95,6 +95,26 @@ std::string_view innermostModule(const Incident& incident, FrameJudge& judge) {
     return {};
 }
 
+/// UBSan names a line of source even where it prints no stack.
+std::string placeOf(const Incident& finding) {
+    if (finding.stacks.empty() || finding.stacks[0].frames.empty() || finding.stacks[0].frames[0].file.empty())
+        return {};
+    const Frame& frame = finding.stacks[0].frames[0];
+    return fmt::format("{}:{}", baseName(frame.file), frame.line);
+}
+
+// What stands before the program in a command: assignments, options, numbers, launchers and interpreters.
+const Pattern kNoProgram(
+    R"(^(?:-.*|\w+=.*|[\d.]+[smh]?|[A-Z]+|run|env|exec|time|timeout|nice|nohup|sudo|stdbuf|setarch|taskset|numactl|xvfb-run|mpirun|mpiexec|srun|torchrun|gdb|valgrind|uv|(?:ba)?sh|java|node|python[\d.]*(?:\.exe)?|)$)");
+
+std::string_view programOf(std::string_view command) {
+    for (const std::string_view word : split(command, ' ')) {
+        if (!contains(word, "=") && !kNoProgram.matches(baseName(word)))
+            return baseName(word);
+    }
+    return {};
+}
+
 } // namespace
 
 const Stack* principalStack(const Incident& incident) {
@@ -135,6 +155,13 @@ Signature signatureOf(const Incident& incident, FrameJudge& judge) {
         signature.family = testFamily(incident.test.text());
         signature.qualifier = incident.signal ? nameOf(*incident.signal) : "";
         signature.native = innermostModule(incident, judge);
+        if (const std::string place = incident.kind == IncidentKind::Finding ? placeOf(incident) : ""; !place.empty()) {
+            signature.native = place;
+            signature.message = maskMessage(incident.condition);
+            signature.family.clear();
+        } else if (incident.kind == IncidentKind::Crash && signature.family.empty() && signature.native.empty()) {
+            signature.native = maskMessage(programOf(incident.command));
+        }
     } else if (incident.kind != IncidentKind::Failure) {
         // Memory errors show as any signal, or none, depending on the allocator and the sanitizer.
         signature.qualifier = incident.signal == Signal::Fpe ? "SIGFPE" : maskMessage(incident.condition);
@@ -165,6 +192,8 @@ std::string Signature::describe() const {
     } else {
         parts.push_back(family.empty() ? "no usable stack and no test" : "no usable stack, and the test " + family);
     }
+    if (depth == 0 && !native.empty())
+        parts.push_back("in " + native);
     if (!qualifier.empty())
         parts.push_back(qualifier);
     if (!message.empty())

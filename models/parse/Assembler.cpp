@@ -2,6 +2,7 @@
 
 #include "parse/LeadUp.h"
 #include "text/Strings.h"
+#include "trial/Limits.h"
 
 #include <algorithm>
 
@@ -76,10 +77,15 @@ void Assembler::addContext(Death& death) {
         m_record.deaths.empty() || m_record.deaths.back().stream != &stream() ? 0 : m_record.deaths.back().lastLine;
     after = std::max(after, stream().lastActivity);
     Incident& incident = death.incident;
-    constexpr LineNumber kRightAfter = 6;
-    if (!m_looseStack.frames.empty() && incident.line - m_looseStack.frames.back().logLine <= kRightAfter) {
-        incident.blowLine = std::max<LineNumber>(m_looseStack.frames.front().logLine - 1, after + 1);
-        incident.stacks.push_back(std::exchange(m_looseStack, {}));
+    if (Stack loose = std::exchange(m_looseStack, {}); !loose.frames.empty()) {
+        constexpr LineNumber kRightAfter = 8;
+        const auto [first, last] = std::minmax(loose.frames.front().logLine, loose.frames.back().logLine);
+        if (incident.line - last <= kRightAfter && last > after) {
+            incident.blowLine = std::max<LineNumber>(first - 1, after + 1);
+            Stack& stack = budget().addStack(incident, StackRole::Faulting, loose.label);
+            for (Frame& frame : loose.frames)
+                budget().addFrame(stack, std::move(frame));
+        }
     }
     std::vector<QuotedLine> lines = m_lookBack(after);
     std::erase_if(lines, [&](const QuotedLine& line) { return line.line >= incident.blowLine; });
@@ -201,7 +207,15 @@ void Assembler::reportException(Incident exception) {
 }
 
 void Assembler::reportLooseStack(Stack stack) {
-    m_looseStack = std::move(stack);
+    constexpr LineNumber kNextLine = 2;
+    std::vector<Frame>& frames = m_looseStack.frames;
+    if (frames.empty() || stack.frames.size() != 1 || stack.frames[0].logLine > frames.back().logLine + kNextLine) {
+        m_looseStack = std::move(stack);
+        return;
+    }
+    if (frames.size() == limits::kFramesPerStack)
+        frames.pop_back();
+    frames.push_back(std::move(stack.frames[0]));
 }
 
 void Assembler::reportFacet(std::string_view name, std::string_view value, Trust trust) {

@@ -24,6 +24,10 @@ public:
     }
 
     bool isSameDeath() const {
+        // A process that survived one report makes another.
+        if ((m_death.proof == Proof::Survivable && m_death.wasToldBy(m_said.reporter)) ||
+            (m_death.proof == Proof::Handled && m_death.isFallout))
+            return false;
         // In containers every trial has the same PID, so a PID only counts until the process is known to be gone.
         if (samePid() && !m_newSession && (m_said.witness >= Witness::Launcher || m_death.outermost < Witness::Parent))
             return true;

@@ -9,9 +9,16 @@
     X(googleTestDialect)                                                                                               \
     X(faulthandlerDialect)                                                                                             \
     X(ucxDialect)                                                                                                      \
+    X(sanitizerDialect)                                                                                                \
+    X(valgrindDialect)                                                                                                 \
+    X(gdbDialect)                                                                                                      \
+    X(openMpiDialect)                                                                                                  \
+    X(hotSpotDialect)                                                                                                  \
+    X(looseStackDialect)                                                                                               \
     X(noticeDialect)                                                                                                   \
     X(exceptionDialect)                                                                                                \
-    X(machineDialect)
+    X(machineDialect)                                                                                                  \
+    X(pipDialect)
 
 namespace flakescope {
 

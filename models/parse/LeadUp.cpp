@@ -15,6 +15,8 @@ const Pattern kChore(
 const Pattern kError(
     R"((?i)error|fail|fatal|abort|panic|assert|timed? ?out|cannot|can't|unable|invalid|corrupt|out of|denied|refused|warning)");
 const Pattern kGivingUp(R"((?i)\b(?:fatal|panic|abort(?:ing)?|assert(?:ion)?|terminating)\b)");
+// LOG(FATAL): F0506 07:08:09.123456 41 io.cc:7] text
+const Pattern kFatalLog(R"(F\d{4,8} [\d:.]+ +\w+ \S+:\d+\] (.*))");
 
 std::optional<std::string_view> echoed(std::string_view text) {
     if (skipPrefix(text, "+ ") || skipPrefix(text, "$ ") || skipPrefix(text, "##[group]Run ") ||
@@ -48,10 +50,11 @@ void addLeadUp(Incident& crash, std::vector<QuotedLine> lines, bool mayHoldCause
     });
     const bool isDeliberate =
         !crash.signal || crash.signal == Signal::Abrt || crash.signal == Signal::Trap || crash.signal == Signal::Ill;
-    if (mayHoldCause && isDeliberate && !lines.empty() && crash.blowLine - lines.back().line <= 2 &&
-        kGivingUp.matches(lines.back().text)) {
+    const bool isRightBefore = isDeliberate && !lines.empty() && crash.blowLine - lines.back().line <= 2;
+    const Match logged = isRightBefore ? kFatalLog.match(lines.back().text) : Match();
+    if (logged || (isRightBefore && mayHoldCause && kGivingUp.matches(lines.back().text))) {
         crash.line = crash.blowLine = lines.back().line;
-        crash.cause = shortened(trim(lines.back().text), 500);
+        crash.cause = shortened(logged ? logged[1] : trim(lines.back().text), 500);
         crash.addToMessage(crash.cause);
     }
     for (size_t age = 0; age < lines.size() && crash.leadUp.size() < kMostLines; ++age) {

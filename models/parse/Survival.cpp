@@ -77,8 +77,11 @@ bool absorbIntoCrash(Finding& finding, std::deque<Death>& deaths, bool isLastOfS
 void settleSurvival(Record& record) {
     std::deque<Death> crashes;
     std::deque<Finding> findings;
-    for (Death& death : record.deaths) {
-        const bool wentOn = death.proof != Proof::Firm && processWentOn(death);
+    for (size_t i = 0; i < record.deaths.size(); ++i) {
+        Death& death = record.deaths[i];
+        const bool reportsAgain = death.proof == Proof::Survivable && !death.pid.empty() &&
+                                  i + 1 < record.deaths.size() && record.deaths[i + 1].pid == death.pid;
+        const bool wentOn = death.proof != Proof::Firm && (reportsAgain || processWentOn(death));
         if (death.isFallout) {
             giveStacksToTimeout(death, record.timeouts);
         } else if (death.proof == Proof::Survivable && wentOn) {

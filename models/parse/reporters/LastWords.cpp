@@ -22,6 +22,16 @@ Notice handler(std::string_view reporter, std::vector<std::string_view> triggers
             proof};
 }
 
+Notice resuming(Notice notice) {
+    notice.resumes = true;
+    return notice;
+}
+
+Notice withoutFrames(Notice notice) {
+    notice.sequel = Sequel::Nothing;
+    return notice;
+}
+
 } // namespace
 
 std::vector<Notice> lastWords() {
@@ -82,11 +92,22 @@ std::vector<Notice> lastWords() {
         // *** SIGSEGV received at time=1900000000 on cpu 3 ***     Ray logs it again, behind its logger's own prefix.
         handler("Abseil", {" received at time="},
                 R"(^(?:[^\[].*?)??\*\*\* (?P<signal>SIG[A-Z]+) received at time=\d+)"),
-        // Exception Type:  EXC_CRASH (SIGABRT)
-        handler("macOS crash report", {"Exception Type: "}, R"(^Exception Type: +EXC_\w+ \((?P<signal>SIG[A-Z]+)\))"),
-        // * thread #1, queue = 'main', stop reason = signal SIGABRT
-        handler("lldb", {"stop reason = "},
-                R"(thread #\d+.*stop reason = (?:signal (?P<signal>SIG(?:SEGV|ABRT|BUS|FPE|ILL))|EXC_BAD_))"),
+        resuming(handler("Abseil: logged", {" received at time="},
+                         R"(^\[.*\*\*\* (?P<signal>SIG[A-Z]+) received at time=\d+)")),
+        // Exception Type:  EXC_CRASH (SIGABRT)        Other threads may be listed before the one that crashed.
+        withoutFrames(handler("macOS crash report", {"Exception Type: "},
+                              R"(^Exception Type: +EXC_\w+ \((?P<signal>SIG[A-Z]+))")),
+        resuming(handler("macOS crash report: thread", {" Crashed:"}, R"(^Thread \d+ Crashed:)")),
+        // * thread #1, queue = 'main', stop reason = signal SIGABRT        "bt" prints it again.
+        resuming(handler(
+            "lldb", {"stop reason = "},
+            R"(thread #\d+.*stop reason = (?:signal )?(?P<signal>SIG(?:SEGV|ABRT|BUS|FPE|ILL)|EXC_BAD_[A-Z]+|EXC_ARITHMETIC))")),
+        // psiginfo(), which ends backward-cpp's report: Segmentation fault (Address not mapped to object [0x8])
+        withoutFrames(handler(
+            "psiginfo",
+            {"(Address not mapped", "(Invalid permissions", "(Signal sent by", "(Integer divide", "(Illegal op",
+             "(Nonexisting physical"},
+            R"(^(?P<signal>Segmentation fault|Aborted|Bus error|Floating point exception|Illegal instruction) \([A-Z].*\)$)")),
         // Received signal 11 (SIGSEGV), code 1: Qt Test's, Chromium's, and most that people write themselves
         handler(
             "signal handler", {"eceived signal", "aught signal", "ot signal", "atal signal", "rror: signal"},

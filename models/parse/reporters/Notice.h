@@ -31,6 +31,7 @@ struct Notice {
     std::optional<Signal> signal; ///< where the line names none
     Sequel sequel = Sequel::Nothing;
     Proof proof = Proof::Firm;
+    bool resumes = false; ///< it goes on with the report that the same tool has just begun, if there is one
 };
 
 /// What a process says as it dies: runtimes and signal handlers.

@@ -50,8 +50,11 @@ public:
         }
         if (m_stack.isOpen() && !assembler().isLatestNews(*m_stack.death()) && m_stack.frameCount() == 0)
             m_stack.close();
-        if (m_stack.isOpen() && m_textLines > 0 && m_stack.frameCount() == 0)
+        if (m_stack.isOpen() && m_textLines > 0 && m_stack.frameCount() == 0) {
+            if (contains(line.text, "Traceback (most recent call last)")) // TVM's
+                m_stack.allowPlainFrames();
             return Claim::Watching;
+        }
         return m_stack.keepsWaiting() ? Claim::Watching : Claim::NotMine;
     }
 
@@ -110,6 +113,12 @@ private:
     }
 
     void announce(const Notice& notice, const Match& match, std::string_view message) {
+        const std::string_view tool = before(notice.reporter, ":");
+        if (notice.resumes && m_latest && m_latestTool == tool && assembler().isLatestNews(*m_latest)) {
+            dropSingleFrame(m_latest->incident);
+            m_stack.open(*m_latest, "stack");
+            return;
+        }
         const std::string_view described = match.named("signal");
         const std::optional<Signal> signal = described.starts_with("Out Of Memory") ? Signal::Kill
                                              : described.empty()                    ? notice.signal
@@ -130,6 +139,8 @@ private:
         for (uint32_t more = isKill ? 1 : countRanks(match.named("ranks")); more > 1; --more)
             assembler().announce(announcement);
         Death& death = assembler().announce(announcement);
+        m_latest = &death;
+        m_latestTool = tool;
         Incident& incident = death.incident;
         if (incident.condition.empty())
             incident.condition = shortened(trim(match.named("condition")), 500);
@@ -146,6 +157,8 @@ private:
     }
 
     NativeStackReader m_stack;
+    Death* m_latest = nullptr;
+    std::string_view m_latestTool;
     int m_textLines = 0;
 };
 

@@ -57,7 +57,7 @@ const std::vector<Wording> kWordings{
 };
 
 // at address 0x8        (@0x8)        on unknown address 0x000000000008        addr=0x8
-const Pattern kFaultAddress(R"((?:address:? |\(@|addr=)(0x[0-9a-fA-F]+|\(nil\)))");
+const Pattern kFaultAddress(R"((?:address[:=]? ?|\(@|addr=)(0x[0-9a-fA-F]+|\(nil\)))");
 
 } // namespace
 
@@ -68,6 +68,8 @@ std::optional<Signal> parseSignal(std::string_view text) {
         if (text.starts_with(description))
             return signal;
     }
+    if (text.starts_with("EXC_")) // Mach's exceptions
+        return text == "EXC_BAD_ACCESS" ? Signal::Segv : text == "EXC_ARITHMETIC" ? Signal::Fpe : Signal::Ill;
     return text == "abort" ? Signal::Abrt : text == "killed" ? Signal::Kill : signalNamed(text);
 }
 

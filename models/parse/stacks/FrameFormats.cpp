@@ -28,7 +28,8 @@ const std::vector<FrameFormat>& formats() {
              R"(^(?:(?:\[bt\] \(|\[ *|#)?(?P<depth>\d+)[\]):]*:? +)?(?P<module>[^\s(\[]*) ?(?:\((?P<function>.*?)(?:[+-]0x[0-9a-f]+|\+\d+)?\))? ?\[(?P<address>0x[0-9a-f]+)\]$)")},
         // glog, Abseil, folly:     @     0x4011aa         64  ns::f()
         {"@",
-         Pattern(R"(^(?:PC: )?@ +(?:0x)?(?P<address>[0-9a-f]+)(?: +(?:\d+|\(unknown\)) )?(?: +(?P<function>.*))?$)")},
+         Pattern(
+             R"(^(?:\[.*\] \S+:\d+: +)?(?:PC: )?@ +(?:0x)?(?P<address>[0-9a-f]+)(?: +(?:\d+|\(unknown\)) )?(?: +(?P<function>.*))?$)")},
         // c10: frame #1: ns::f(int) + 0x1a (0x7f01 in /lib/libx.so)
         {"frame #",
          Pattern(R"(^frame #(?P<depth>\d+): (?P<function>.*) \+ \w+ \((?P<address>0x[0-9a-f]+) in (?P<module>.*)\)$)")},

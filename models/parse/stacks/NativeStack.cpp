@@ -68,6 +68,13 @@ bool NativeStackReader::read(const Line& line) {
     return true;
 }
 
+void dropSingleFrame(Incident& incident) {
+    std::erase_if(incident.stacks, [](const Stack& stack) {
+        return stack.role == StackRole::Faulting && stack.frames.size() == 1 &&
+               stack.frames[0].language == Language::Native;
+    });
+}
+
 bool NativeStackReader::keepsWaiting() {
     constexpr int kBeforeFirstFrame = 12;
     constexpr int kBetweenFrames = 6;

@@ -40,4 +40,7 @@ private:
     int m_misses = 0;
 };
 
+/// Some reporters show the innermost frame first, and the whole stack later. This makes room for that.
+void dropSingleFrame(Incident& incident);
+
 } // namespace flakescope
