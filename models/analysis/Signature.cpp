@@ -38,25 +38,32 @@ struct Walk {
     bool callsAbortItself = false;
 };
 
+bool isAbort(std::string_view name) {
+    return name.ends_with("abort") || name.ends_with("raise") || name == "gsignal";
+}
+
 /// Collects the project's functions, each once, down to the test or the harness.
 Walk walk(const Stack& stack, FrameJudge& judge) {
     Walk result;
     std::string_view callee;
     size_t cycleLength = 0;
+    // Then the same build shows one frame more under a reporter that knows more names, and build marks prove nothing.
+    bool helperIsUnnamed = false;
     for (size_t i = firstFrameBelowHandler(stack, judge); i < stack.frames.size() && result.frames.size() < 8; ++i) {
         const Frame& frame = stack.frames[i];
         const auto [name, role] = judge.judge(frame);
         if ((role == FrameRole::Test || role == FrameRole::Harness) && !result.frames.empty())
             break;
         if (role > FrameRole::Test) {
+            helperIsUnnamed |= result.frames.empty() && role == FrameRole::Unnamed && isAbort(callee);
             callee = name;
             continue;
         }
         if (result.frames.empty())
-            result.callsAbortItself = callee.ends_with("abort") || callee.ends_with("raise") || callee == "gsignal";
+            result.callsAbortItself = isAbort(callee);
         SignatureFrame entry{std::string(name),
                              frame.language == Language::Python ? std::string(baseName(frame.file)) : std::string(),
-                             static_cast<uint16_t>(frame.address & 0xfff)};
+                             static_cast<uint16_t>(helperIsUnnamed ? 0 : frame.address & 0xfff)};
         const auto known = std::ranges::find(result.frames, entry.key(), &SignatureFrame::key);
         if (known == result.frames.end())
             result.frames.push_back(std::move(entry));
@@ -105,11 +112,14 @@ std::string placeOf(const Incident& finding) {
 
 // What stands before the program in a command: assignments, options, numbers, launchers and interpreters.
 const Pattern kNoProgram(
-    R"(^(?:-.*|\w+=.*|[\d.]+[smh]?|[A-Z]+|run|env|exec|time|timeout|nice|nohup|sudo|stdbuf|setarch|taskset|numactl|xvfb-run|mpirun|mpiexec|srun|torchrun|gdb|valgrind|uv|(?:ba)?sh|java|node|python[\d.]*(?:\.exe)?|)$)");
+    R"(^(?:-.*|\w+=.*|[\d.,-]+[smh]?|[A-Z_]+|run|env|exec|time|timeout|nice|nohup|sudo|stdbuf|setarch|taskset|numactl|xvfb-run|mpirun|mpiexec|srun|torchrun|gdb|valgrind|uv|(?:ba)?sh|java|node|python[\d.]*(?:\.exe)?|)$)");
 
 std::string_view programOf(std::string_view command) {
+    // A launcher's options have bare words as values.
+    const bool needsPath = contains(command, "mpirun ") || contains(command, "mpiexec ") || contains(command, "srun ");
     for (const std::string_view word : split(command, ' ')) {
-        if (!contains(word, "=") && !kNoProgram.matches(baseName(word)))
+        if ((!needsPath || contains(word, "/") || word.ends_with(".py")) && !contains(word, "=") &&
+            !kNoProgram.matches(baseName(word)))
             return baseName(word);
     }
     return {};
@@ -146,7 +156,7 @@ Signature signatureOf(const Incident& incident, FrameJudge& judge) {
     }
     // A function that calls abort() itself is often a helper that the rules do not know.
     signature.depth = std::min(found.frames.size(), kDepth + (found.callsAbortItself ? 1 : 0));
-    found.frames.resize(std::min(found.frames.size(), kDepth + 1));
+    found.frames.resize(std::min(found.frames.size(), signature.depth + 1));
     signature.frames = std::move(found.frames);
 
     if (incident.kind == IncidentKind::Failure || signature.frames.empty())

@@ -30,6 +30,15 @@ std::vector<Reduction> reductionsOf(const Variant& variant) {
     }
     if (frames.size() < 2 || !frames[0].file.empty()) // Python does not inline
         return all;
+    // Where a helper that calls abort() is inlined, its caller is the one that does.
+    if (frames.size() == 3 && signature.frames.size() > 3) {
+        for (size_t inlined = 0; inlined < frames.size(); ++inlined) {
+            std::vector<SignatureFrame> rest = signature.frames;
+            rest.erase(rest.begin() + static_cast<ptrdiff_t>(inlined));
+            all.push_back({signature.keyWith(rest, {}), fmt::format("some builds inline {}", frames[inlined].name),
+                           inlined == 0});
+        }
+    }
     for (const auto& [key, third] : variant.thirdFrames) {
         all.push_back(
             {signature.keyWith({frames[0], third}, {}), fmt::format("some builds inline {}", frames[1].name)});

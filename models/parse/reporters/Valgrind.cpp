@@ -15,7 +15,7 @@ const std::vector<std::string_view> kTriggers{"== Invalid ",      "== Conditiona
 // ==41== text        ==00:00:00:01.234 41== text
 const Pattern kLine(R"(==(?:[\d:.]+ )?(\d+)==(?: (.*))?$)");
 const Pattern kError(
-    R"(^(?:(Invalid (?:read|write|free)|Conditional jump or move depends on uninitialised value|Use of uninitialised value|Syscall param .*|Mismatched (?:free|new)|Source and destination overlap|Jump to the invalid address|Argument '.*fishy|Possible data race|Conflicting (?:load|store))|[\d,]+ .*blocks are (?:definitely|possibly) lost))");
+    R"(^(?:(Invalid (?:read|write|free)|Conditional jump or move depends on uninitialised value|Use of uninitialised value|Syscall param .*|Mismatched (?:free|new)|Source and destination overlap|Jump to the invalid address|Argument '.*fishy|Possible data race|Conflicting (?:load|store))|[\d,]+ .*blocks are (?:definitely|possibly) lost in loss record))");
 const Pattern kEnd(R"(^Process terminating with default action of signal \d+ \((\w+)\))");
 
 class Valgrind final : public Dialect {
