@@ -34,6 +34,15 @@ Stack& NativeStackReader::stack() {
 }
 
 bool NativeStackReader::read(const Line& line) {
+    // Past the limit, the next frame of a runaway recursion is not worth a pattern.
+    if (std::string_view text = trimLeft(line.text); m_frames > limits::kFramesPerStack && !m_countsDown &&
+                                                     m_lastDepth && skipPrefix(text, "#") &&
+                                                     toCount(takeDigits(text)) == *m_lastDepth + 1) {
+        ++*m_lastDepth;
+        m_death->lastLine = std::max(m_death->lastLine, line.number);
+        m_misses = 0;
+        return true;
+    }
     std::optional<NumberedFrame> parsed = parseNativeFrame(line);
     if (!parsed && m_plainFrames)
         parsed = parsePlainFrame(line);
