@@ -42,6 +42,8 @@ public:
     std::vector<QuotedLine> linesBefore() const { return m_lookBack(0); }
 
     Session& beginSession(std::string_view runner);
+    /// For a runner that shows itself only now, so that a death just before may be its own.
+    Session& beginLateSession(std::string_view runner);
     /// Inner tests, where the log shows them, replace their outer one.
     void finishOuterTest(Session& session, OuterTest test);
 

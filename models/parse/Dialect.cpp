@@ -5,8 +5,20 @@
 // A dialect is registered by naming the function that describes it. Runners come first: they know which lines only
 // quote a crash, and take their part off a line that a crash is glued to.
 #define FLAKESCOPE_DIALECTS(X)                                                                                         \
+    X(ctestDialect)                                                                                                    \
+    X(bazelDialect)                                                                                                    \
+    X(nextestDialect)                                                                                                  \
     X(pytestDialect)                                                                                                   \
     X(googleTestDialect)                                                                                               \
+    X(cargoTestDialect)                                                                                                \
+    X(unittestDialect)                                                                                                 \
+    X(catch2Dialect)                                                                                                   \
+    X(qtTestDialect)                                                                                                   \
+    X(goTestDialect)                                                                                                   \
+    X(junitConsoleDialect)                                                                                             \
+    X(surefireDialect)                                                                                                 \
+    X(gradleDialect)                                                                                                   \
+    X(teamCityDialect)                                                                                                 \
     X(faulthandlerDialect)                                                                                             \
     X(ucxDialect)                                                                                                      \
     X(sanitizerDialect)                                                                                                \

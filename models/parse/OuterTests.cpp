@@ -26,6 +26,21 @@ bool showsTrouble(const Session& session) {
 
 } // namespace
 
+Session& Assembler::beginLateSession(std::string_view runner) {
+    constexpr LineNumber kJustBefore = 60;
+    const Death* const death = m_record.deaths.empty() ? nullptr : &m_record.deaths.back();
+    const bool isDying = death && death->stream == &stream() && !death->wasOutlived() &&
+                         death->outermost < Witness::Parent && m_cursor.line.number - death->lastLine <= kJustBefore;
+    const LineNumber lastSession = m_lastSessionLine;
+    const LineNumber lastActivity = stream().lastActivity;
+    Session& session = beginSession(runner);
+    if (isDying) {
+        m_lastSessionLine = lastSession;
+        stream().lastActivity = lastActivity;
+    }
+    return session;
+}
+
 std::vector<Session*> Assembler::sessionsIn(const OuterTest& test) {
     std::deque<Session>& sessions = m_record.sessions;
     std::vector<Session*> inner;
