@@ -10,7 +10,7 @@ namespace {
 constexpr auto kTriggers = std::to_array<std::string_view>(
     {"Test project ", "  Start ", "Test #", "Test  #", "Test   #", "Test    #", "Test     #", "% tests passed",
      "The following tests FAILED:", "Start testing: ", "End testing: ", " Testing: ", "<end of output>",
-     "Errors while running CTest"});
+     "Command: \"\"", "Errors while running CTest"});
 
 //     Start  4: name
 const Pattern kStart(R"(^ +Start +(\d+): \S)");
@@ -178,6 +178,10 @@ private:
             m_loggedName = header[1];
             m_loggedLine = line.number;
             m_trailerLeft = 0;
+            return true;
+        }
+        if (line.text == "Command: \"\"" && !m_loggedName.empty()) { // it was not run, whatever the verdict says
+            session().finish(std::exchange(m_loggedName, {}), Status::Skipped);
             return true;
         }
         constexpr int kTrailerLines = 4;
