@@ -44,7 +44,7 @@ std::string plainName(std::string_view function, Language language) {
         return std::string(function);
     if (language != Language::Native)
         return kNumberedHelper.replaceAll(function, R"(\1)");
-    const std::string plain = kLambda.replaceAll(kDecoration.replaceAll(function, ""), "lambda");
+    std::string plain = kLambda.replaceAll(kDecoration.replaceAll(function, ""), "lambda");
     if (plain.starts_with('<')) // Rust's "<T as Trait>::f", and gdb's "<signal handler called>"
         return plain;
     const std::string bare = replaceAll(withoutBrackets(plain), " const::", "::");

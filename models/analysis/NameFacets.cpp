@@ -150,7 +150,7 @@ void addNameFacets(std::span<Run> runs) {
         for (const std::string_view& segment : segments)
             addFields(segment, &segment != &segments.back(), named.fields);
         for (const Field& field : named.fields)
-            shape += field.kind;
+            shape += static_cast<char>(field.kind);
         byShape[shape].push_back(std::move(named));
     }
     for (const auto& [shape, alike] : byShape)

@@ -167,8 +167,8 @@ std::vector<GroupTally> tallyGroups(std::span<const Run> runs, std::span<const R
         }
     }
     std::unordered_map<uint32_t, const TestTally*> byTest;
-    for (size_t i = 0; i < tests.size(); ++i)
-        byTest[tests[i].test.index()] = &tests[i];
+    for (const TestTally& test : tests)
+        byTest[test.test.index()] = &test;
     for (size_t i = 0; i < tallies.size(); ++i) {
         GroupTally& tally = tallies[i];
         tally.group = GroupId(i);

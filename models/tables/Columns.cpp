@@ -15,13 +15,13 @@ public:
     explicit Columns(ItemAt itemAt) : m_itemAt(std::move(itemAt)) {}
 
     template <typename TextOf>
-    Column& text(const QString& title, TextOf textOf) {
+    Column& text(const QString& title, const TextOf& textOf) {
         return m_columns.emplace_back(
             Column{title, [at = m_itemAt, textOf](size_t i) { return std::string(textOf(at(i))); }});
     }
 
     template <typename TextOf, typename ValueOf>
-    Column& sorted(const QString& title, TextOf textOf, ValueOf valueOf, bool isNumber = true) {
+    Column& sorted(const QString& title, const TextOf& textOf, const ValueOf& valueOf, bool isNumber = true) {
         Column& column = text(title, textOf);
         column.value = [at = m_itemAt, valueOf](size_t i) { return static_cast<double>(valueOf(at(i))); };
         column.isNumber = isNumber;
@@ -29,12 +29,12 @@ public:
     }
 
     template <typename CountOf>
-    void count(const QString& title, CountOf countOf) {
+    void count(const QString& title, const CountOf& countOf) {
         sorted(title, [countOf](const auto& item) { return withCommas(countOf(item)); }, countOf);
     }
 
     template <typename OutcomeOf>
-    void mark(OutcomeOf outcomeOf) {
+    void mark(const OutcomeOf& outcomeOf) {
         m_columns.back().mark = [at = m_itemAt, outcomeOf](size_t i) { return outcomeOf(at(i)); };
     }
 

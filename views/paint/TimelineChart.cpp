@@ -86,6 +86,7 @@ double TimelineChart::arrange(const QSizeF& room) {
     for (const std::string& lane : m_data->lanes)
         left = std::max(left, std::min(style().textWidth(chartText(lane)) + 14, 170.0));
     std::vector<Legend::Entry> entries;
+    entries.reserve(m_data->categories.size());
     for (uint32_t category = 0; category < m_data->categories.size(); ++category)
         entries.push_back({lookOf(category), chartText(m_data->categories[category].label)});
     const double width = std::max(room.width() - left - 8, 50.0);
