@@ -94,8 +94,11 @@ void LineReader::readLine(std::string_view raw, Interest interest, bool mayHaveE
 
 void LineReader::joinContinued(std::string_view raw) {
     skipSuffix(raw, "\r");
-    if (Prefixes::continuesLine(raw) && !m_held.empty() && m_held.size() < ChunkReader::kDefaultBytes) {
-        m_held += after(after(raw, " "), "+");
+    if (trimLeft(raw).empty())
+        return;
+    if (const std::optional<std::string_view> more = Prefixes::continuation(raw);
+        more && !m_held.empty() && m_held.size() < ChunkReader::kDefaultBytes) {
+        m_held += *more;
         return;
     }
     deliver(m_held, m_heldNumber, kEveryone);

@@ -62,6 +62,12 @@ bool isGitLabStream(std::string_view text) {
            (text.size() == 3 || text[3] == ' ' || text[3] == '+');
 }
 
+/// A line of GitLab's from its "01O " on; empty for any other line.
+std::string_view fromGitLabStream(std::string_view line) {
+    line = trimLeft(line);
+    return !takeIsoTime(line).empty() && skipPrefix(line, " ") && isGitLabStream(line) ? line : std::string_view();
+}
+
 /// TeamCity, after the clock: "[Step 2/3] " or "W:\t [Step 2/3] ".
 bool skipTeamCityStep(std::string_view& text) {
     std::string_view rest = text;
@@ -80,7 +86,7 @@ bool skipTeamCityStep(std::string_view& text) {
 }
 
 /// "[2031-05-06T07:08:09.123Z] ", "[07:08:09][Step 2/3] ", "[rank3]:", "[1,3]<stderr>:".
-bool peelBracket(Line& line) {
+bool peelBracket(Line& line, bool rankHasGap) {
     std::string_view rest = line.text.substr(1);
     std::string_view stamp = takeIsoTime(rest);
     if (stamp.empty())
@@ -95,7 +101,8 @@ bool peelBracket(Line& line) {
         if (rank.empty() || !skipPrefix(rest, "]:"))
             return false;
         line.stream = rank;
-        skipGap(rest);
+        if (rankHasGap && line.text.starts_with("[rank"))
+            skipGap(rest);
     } else {
         if (takeDigits(rest).empty() || !skipPrefix(rest, ","))
             return false;
@@ -115,7 +122,7 @@ bool peelParenthesis(Line& line) {
         return false;
     const std::string_view inside = line.text.substr(1, end - 1);
     if (inside.size() == 8 && startsLike(inside, "00:00:00"))
-        line.stamp = inside;
+        line.stamp = line.stamp.empty() ? inside : line.stamp;
     else if (contains(inside, "pid="))
         line.stream = inside;
     else
@@ -171,7 +178,8 @@ bool peelWord(Line& line) {
         const std::string_view clock = takeClock(rest);
         if (clock.empty() || !skipGap(rest) || !contains("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", word))
             return false;
-        line.stamp = clock;
+        if (line.stamp.empty())
+            line.stamp = clock;
     }
     line.text = rest;
     return true;
@@ -185,6 +193,15 @@ bool skipJobAndStep(std::string_view& text) {
         return false;
     text = rest;
     return true;
+}
+
+/// torchrun puts no space behind its tag. PyTorch's tracebacks do, and its "[rank3]:[E506 " says nothing of them.
+bool hasTightRank(std::string_view line) {
+    std::string_view rest = after(line, "[rank");
+    if (takeDigits(rest).empty() || !skipPrefix(rest, "]:") || rest.empty() || rest[0] == ' ')
+        return false;
+    return !(rest.size() > 2 && rest[0] == '[' && contains("IWEF", rest.substr(1, 1)) &&
+             (isDigit(rest[2]) || rest[2] == ' '));
 }
 
 /// A pasted line number, as from `cat -n`, `grep -n` or a web page.
@@ -222,7 +239,12 @@ void Prefixes::judgePasting(const std::vector<std::string_view>& lines) {
     m_outerIndent = indentOf(*std::ranges::min_element(lines, {}, indentOf));
     m_quoted =
         lines.size() > 1 && std::ranges::all_of(lines, [](std::string_view line) { return line.starts_with('>'); });
-    m_hasJobAndStep = std::ranges::any_of(lines, [](std::string_view line) { return skipJobAndStep(line); });
+    m_hasJobAndStep = std::ranges::any_of(lines, [&](std::string_view line) {
+        skipSpaces(line, m_outerIndent);
+        return skipJobAndStep(line);
+    });
+    m_splitsLines = std::ranges::any_of(lines, [](std::string_view line) { return !fromGitLabStream(line).empty(); });
+    m_rankHasGap = std::ranges::none_of(lines, hasTightRank);
 
     // Line numbers rise by small steps. CTest's and srun's repeat, and a backtrace's start at 0.
     int64_t last = 0;
@@ -233,33 +255,36 @@ void Prefixes::judgePasting(const std::vector<std::string_view>& lines) {
                      return rises;
                  });
 
-    size_t innerIndent = SIZE_MAX;
-    bool allHaveClocks = true;
-    size_t clockIndent = SIZE_MAX;
+    judgeGaps(lines);
+}
+
+void Prefixes::judgeGaps(const std::vector<std::string_view>& lines) {
+    // Jenkins puts one or two spaces after its clock, and no clock before its own "[Pipeline]" lines.
+    size_t clockGap = SIZE_MAX;
     for (const std::string_view raw : lines) {
         Line line{raw};
         peel(line);
         if (!m_firstTime)
             m_firstTime = parseIsoTime(line.stamp);
-        m_splitsLines = m_splitsLines || (line.stamp.data() == raw.data() && line.stamp.size() < raw.size() &&
-                                          isGitLabStream(raw.substr(line.stamp.size() + 1)));
-        if (line.text.empty())
-            continue;
-        innerIndent = std::min(innerIndent, indentOf(line.text));
-        if (line.stamp.size() == 8)
-            clockIndent = std::min(clockIndent, indentOf(line.text));
-        else
-            allHaveClocks = false;
+        if (line.stamp.size() == 8 && !line.text.empty())
+            clockGap =
+                std::min(clockGap, indentOf(raw.substr(static_cast<size_t>(line.stamp.data() - raw.data()) + 8)));
     }
-    // Jenkins puts one or two spaces after its clock, and none before its own "[Pipeline]" lines.
-    if (!allHaveClocks && clockIndent != SIZE_MAX && clockIndent > 0)
-        m_clockGap = 2;
-    else if (innerIndent != SIZE_MAX)
-        m_innerIndent = innerIndent;
+    m_clockGap = clockGap != SIZE_MAX && clockGap > 1 ? 2 : 1;
+
+    size_t innerIndent = SIZE_MAX;
+    for (const std::string_view raw : lines) {
+        Line line{raw};
+        peel(line);
+        if (!line.text.empty())
+            innerIndent = std::min(innerIndent, indentOf(line.text));
+    }
+    m_innerIndent = innerIndent == SIZE_MAX ? 0 : innerIndent;
 }
 
-bool Prefixes::continuesLine(std::string_view raw) {
-    return !takeIsoTime(raw).empty() && skipPrefix(raw, " ") && isGitLabStream(raw) && raw.size() > 3 && raw[3] == '+';
+std::optional<std::string_view> Prefixes::continuation(std::string_view raw) {
+    const std::string_view rest = fromGitLabStream(raw);
+    return rest.size() > 3 && rest[3] == '+' ? std::optional(rest.substr(4)) : std::nullopt;
 }
 
 void Prefixes::peel(Line& line) const {
@@ -291,7 +316,7 @@ bool Prefixes::peelCustom(Line& line) const {
 bool Prefixes::peelOne(Line& line) const {
     switch (line.text[0]) {
     case '[':
-        return peelBracket(line);
+        return peelBracket(line, m_rankHasGap);
     case '(':
         return peelParenthesis(line);
     case '#':
@@ -317,7 +342,7 @@ bool Prefixes::peelAfterDigit(Line& line) const {
     if (!skipGap(rest))
         return false;
     if (isClock)
-        skipSpaces(rest, m_clockGap - 1);
+        skipSpaces(rest, line.stamp.empty() ? m_clockGap - 1 : 0);
     else if (isGitLabStream(rest))
         rest.remove_prefix(std::min<size_t>(4, rest.size()));
     if (line.stamp.empty())

@@ -20,7 +20,8 @@ public:
 
     /// Whether the log is GitLab's, where a line can be continued on the next.
     bool splitsLines() const { return m_splitsLines; }
-    static bool continuesLine(std::string_view raw);
+    /// What a line adds to the one before, if it continues that.
+    static std::optional<std::string_view> continuation(std::string_view raw);
 
     std::optional<Time> firstTime() const { return m_firstTime; }
 
@@ -29,11 +30,13 @@ private:
     bool peelAfterDigit(Line& line) const;
     bool peelCustom(Line& line) const;
     void judgePasting(const std::vector<std::string_view>& lines);
+    void judgeGaps(const std::vector<std::string_view>& lines);
 
     const std::vector<Pattern>& m_custom;
     size_t m_outerIndent = 0; ///< before the prefixes
     size_t m_innerIndent = 0; ///< behind them
     size_t m_clockGap = 1;
+    bool m_rankHasGap = true;
     bool m_quoted = false;
     bool m_numbered = false;
     bool m_hasJobAndStep = false;
