@@ -1,6 +1,6 @@
 # Two test programs keep linking quick. Each file NameTest.cpp holds the class NameTest and is one CTest test.
 
-flakescope_library(test_support support PUBLIC flakescope_report Qt6::Test)
+flakescope_library(test_support support PUBLIC flakescope_report Qt6::Test PRIVATE LibArchive::LibArchive)
 target_include_directories(flakescope_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(flakescope_test_support PRIVATE
     FLAKESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FLAKESCOPE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
@@ -20,7 +20,21 @@ function(flakescope_test_program name main)
     endforeach()
 endfunction()
 
-flakescope_test_program(core-tests CoreMain.cpp text trial rules input parse analysis snapshot report)
+flakescope_test_program(core-tests CoreMain.cpp text trial rules input parse analysis snapshot report fuzz)
+
+add_library(flakescope_exercise STATIC fuzz/Exercise.cpp)
+target_include_directories(flakescope_exercise PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(flakescope_exercise PUBLIC flakescope_parse flakescope_analysis)
+target_link_libraries(core-tests PRIVATE flakescope_exercise)
+
+# Only clang can link the fuzzer. Other builds compile it, which keeps it in order and gives clang-tidy its flags.
+if(FLAKESCOPE_SANITIZE)
+    add_executable(fuzz-readers fuzz/main.cpp)
+    target_link_options(fuzz-readers PRIVATE -fsanitize=fuzzer)
+else()
+    add_library(fuzz-readers OBJECT fuzz/main.cpp)
+endif()
+target_link_libraries(fuzz-readers PRIVATE flakescope_exercise)
 
 add_test(NAME Layers COMMAND "${CMAKE_COMMAND}" -D "top=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake")
 

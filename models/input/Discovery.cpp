@@ -19,21 +19,28 @@ FileStamp stampOf(const struct stat& status) {
     return {static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
 }
 
+/// What FoundFile::keepAlive points to.
+struct PipeCopy {
+    std::string givenPath;
+    std::shared_ptr<File> file;
+};
+
 class Walker {
 public:
     Walker(const std::vector<std::string>& excludes, std::stop_token stop)
         : m_excludes(excludes), m_stop(std::move(stop)) {}
 
+    void remember(const std::shared_ptr<const PipeCopy>& copy) { m_pipes.emplace(copy->givenPath, copy); }
+
     void addGiven(const std::string& path) {
         struct stat status{};
         const size_t first = m_found.files.size();
         try {
-            if (path != "-" && ::stat(path.c_str(), &status) != 0) {
+            const bool isPipe = path == "-" || m_pipes.contains(path);
+            if (!isPipe && ::stat(path.c_str(), &status) != 0) {
                 m_found.problems.push_back({path, InputError::fromSystem("cannot be opened").what(), true});
-            } else if (path == "-" || S_ISFIFO(status.st_mode)) {
-                const std::shared_ptr<File> copy = File::copyOfPipe(path);
-                m_found.files.push_back(
-                    {copy->reopenPath(), path == "-" ? "stdin" : std::string(baseName(path)), copy->stamp(), copy});
+            } else if (isPipe || S_ISFIFO(status.st_mode)) {
+                addPipe(path);
             } else if (!S_ISDIR(status.st_mode)) {
                 addFile(path, std::string(baseName(path)), status);
             } else if (isNew(status)) {
@@ -59,6 +66,16 @@ public:
 
 private:
     bool isNew(const struct stat& status) { return m_seen.emplace(status.st_dev, status.st_ino).second; }
+
+    void addPipe(const std::string& path) {
+        if (!m_pipes.contains(path))
+            remember(std::make_shared<PipeCopy>(PipeCopy{path, File::copyOfPipe(path)}));
+        const std::shared_ptr<const PipeCopy>& copy = m_pipes.at(path);
+        struct stat status{};
+        if (::fstat(copy->file->descriptor(), &status) == 0 && isNew(status))
+            m_found.files.push_back(
+                {copy->file->reopenPath(), path == "-" ? "stdin" : std::string(baseName(path)), stampOf(status), copy});
+    }
 
     void addFile(std::string file, std::string path, const struct stat& status) {
         if (isExcluded(path, m_excludes))
@@ -127,6 +144,7 @@ private:
     const std::vector<std::string>& m_excludes;
     std::stop_token m_stop;
     Discovery m_found;
+    std::unordered_map<std::string, std::shared_ptr<const PipeCopy>> m_pipes;
     std::set<std::pair<dev_t, ino_t>> m_seen;
     std::vector<std::pair<size_t, size_t>> m_givenRanges;
 };
@@ -134,8 +152,10 @@ private:
 } // namespace
 
 Discovery discover(const std::vector<std::string>& paths, const std::vector<std::string>& excludes,
-                   const std::stop_token& stop) {
+                   const std::stop_token& stop, const std::vector<std::shared_ptr<const void>>& keptAlive) {
     Walker walker(excludes, stop);
+    for (const std::shared_ptr<const void>& copy : keptAlive)
+        walker.remember(std::static_pointer_cast<const PipeCopy>(copy));
     for (const std::string& path : paths)
         walker.addGiven(path);
     return walker.finish();

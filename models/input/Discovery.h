@@ -23,9 +23,10 @@ struct Discovery {
 };
 
 /// Finds the files under `paths`. A file that is reached twice (by a link, or by two paths) is listed once.
-/// Hidden folders such as .git are passed over.
+/// Hidden folders such as .git are passed over. A pipe cannot be read twice: if one of `keptAlive`, which are
+/// FoundFile::keepAlive of an earlier discovery, is its copy, then that is listed again.
 Discovery discover(const std::vector<std::string>& paths, const std::vector<std::string>& excludes,
-                   const std::stop_token& stop);
+                   const std::stop_token& stop, const std::vector<std::shared_ptr<const void>>& keptAlive = {});
 
 /// Whether a glob matches the path, its base name or one of its folders.
 bool isExcluded(const std::string& path, const std::vector<std::string>& excludes);

@@ -1,5 +1,6 @@
 #include "parse/Budget.h"
 
+#include "input/ByteStream.h"
 #include "text/Strings.h"
 #include "trial/Limits.h"
 
@@ -34,10 +35,8 @@ void shorten(std::string& name) {
 
 bool Budget::allows(Limit limit) {
     const auto index = static_cast<size_t>(limit);
-    if (m_used[index] < kAllowances[index].most) {
-        ++m_used[index];
+    if (++m_used[index] <= kAllowances[index].most)
         return true;
-    }
     m_exceeded[index] = true;
     return false;
 }
@@ -60,6 +59,18 @@ Stack& Budget::addStack(Incident& incident, StackRole role, std::string_view lab
         return m_spare;
     }
     return incident.stacks.emplace_back(Stack{role, toUtf8(shortened(label, 200))});
+}
+
+void Budget::stopIfFlooded() const {
+    if (m_used[static_cast<size_t>(Limit::Crashes)] > limits::kCrashesRead)
+        throw InputError(
+            fmt::format("announces more than {} crashes; the rest was not read", withCommas(limits::kCrashesRead)));
+}
+
+bool Budget::mayHaveLostTrouble() const {
+    return std::ranges::any_of(
+        std::array{Limit::Crashes, Limit::Failures, Limit::Results, Limit::Sessions, Limit::Notes},
+        [&](Limit limit) { return m_exceeded[static_cast<size_t>(limit)]; });
 }
 
 std::vector<std::string> Budget::complaints() const {

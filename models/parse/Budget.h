@@ -19,6 +19,10 @@ public:
     /// Past the limit, the returned stack is one that is not kept.
     Stack& addStack(Incident& incident, StackRole role, std::string_view label);
 
+    /// Throws InputError once the log has announced more than limits::kCrashesRead crashes.
+    void stopIfFlooded() const;
+    /// Whether something was dropped that could have changed the outcome.
+    bool mayHaveLostTrouble() const;
     /// One message for each limit that was hit.
     std::vector<std::string> complaints() const;
 

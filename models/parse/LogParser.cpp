@@ -25,6 +25,7 @@ public:
           m_main{assembler.streamTagged({})} {}
 
     bool take(Line& line, Interest interest) override {
+        m_assembler.budget().stopIfFlooded();
         Listeners& listeners = listenersOf(line.stream);
 
         const bool wasOpen = listeners.open != 0;
@@ -96,6 +97,14 @@ private:
     int m_openStreams = 0;
 };
 
+/// For a run of which a part was lost: that part may have held a crash.
+void withholdPass(Run& run, LineNumber lineCount) {
+    if (run.outcome == Outcome::Passed) {
+        run.outcome = Outcome::Incomplete;
+        run.outcomeLine = std::min(run.lastLine, lineCount);
+    }
+}
+
 } // namespace
 
 Grammar::Grammar(Rules rules) : m_rules(std::move(rules)), m_prefilter(collectTriggers()) {}
@@ -147,6 +156,12 @@ ParsedLog LogParser::parse(TextStream& text) {
     if (!record.started)
         record.started = reader.firstTime();
     log.runs = buildRuns(record, m_names, assembler.budget(), m_options.splitSessions);
+    if (!log.problems.empty())
+        withholdPass(log.runs.back(), log.lineCount);
+    if (assembler.budget().mayHaveLostTrouble()) {
+        for (Run& run : log.runs)
+            withholdPass(run, log.lineCount);
+    }
     std::ranges::move(assembler.budget().complaints(), std::back_inserter(log.problems));
     if (reader.cutALine())
         log.problems.push_back(fmt::format(

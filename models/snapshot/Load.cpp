@@ -36,10 +36,13 @@ FileResult readFile(const FoundFile& file, LogParser& parser, const LoadOptions&
         return stop.stop_requested() ? Visit::Stop : Visit::Continue;
     };
     const auto onProblem = [&](const std::string& name, const std::string& message) {
-        const bool isRepeat =
-            !result.problems.empty() && result.problems.back().message == message && message.starts_with("damaged");
-        if (!isRepeat && (name.empty() || !isExcluded(file.path + name, options.excludes)))
-            result.problems.push_back({toUtf8(file.path + name), message});
+        const std::string path = toUtf8(file.path + name);
+        // Damage shows again, in other words, in each layer around the member that has it.
+        const bool isRepeat = !result.problems.empty() && message.starts_with("damaged") &&
+                              result.problems.back().message.starts_with("damaged") &&
+                              (result.problems.back().path + '/').starts_with(path + '/');
+        if (!isRepeat && (name.empty() || !isExcluded(path, options.excludes)))
+            result.problems.push_back({path, message});
     };
     try {
         visitLogs(file.file, {onLog, onProblem});
@@ -73,6 +76,17 @@ void reuse(const Collection& previous, const std::vector<FoundFile>& files, std:
         if (byPath.contains(path))
             results[byPath[path]].problems.push_back(problem);
     }
+}
+
+std::vector<std::shared_ptr<const void>> pipeCopiesIn(const Collection* collection) {
+    std::vector<std::shared_ptr<const void>> copies;
+    if (collection) {
+        for (const Run& run : collection->runs) {
+            if (run.source->keepAlive)
+                copies.push_back(run.source->keepAlive);
+        }
+    }
+    return copies;
 }
 
 /// An archive can hold one name twice.
@@ -109,7 +123,7 @@ std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, co
     auto collection = std::make_shared<Collection>();
     collection->paths = paths;
     collection->isSplit = options.splitSessions;
-    Discovery found = discover(paths, options.excludes, stop);
+    Discovery found = discover(paths, options.excludes, stop, pipeCopiesIn(previous));
     collection->problems = std::move(found.problems);
     addRules(*collection, found.rulesFiles, options.rules);
 

@@ -1,0 +1,172 @@
+#ifndef Q_MOC_RUN // it cannot read the C++20 headers that come before Qt's
+#include "snapshot/LogText.h"
+#endif
+#include "tests/support/Compare.h"
+#include "tests/support/Digest.h"
+#include "tests/support/Logs.h"
+#include "tests/support/Packing.h"
+#include "tests/support/Paths.h"
+#include "tests/support/Registry.h"
+#include "text/Strings.h"
+#include "trial/Limits.h"
+
+#include <QRandomGenerator>
+#include <QScopeGuard>
+
+#include <unistd.h>
+
+using namespace flakescope;
+using namespace flakescope::test;
+
+namespace {
+
+std::string crashLog() {
+    return readFile(sourcePath("tests/samples/native/glog-sigsegv.log"));
+}
+
+/// Lines that say nothing, and do not compress away.
+std::string chatter(int lines) {
+    QRandomGenerator random(1);
+    std::string text;
+    for (int i = 0; i < lines; ++i)
+        text += "reading " + std::to_string(random.generate64()) + '\n';
+    return text;
+}
+
+std::string shownText(const Run& run) {
+    const LogText text(*run.source);
+    std::string shown = text.note();
+    for (LineNumber line = 1; line <= text.lineCount(); ++line)
+        shown += text.line(line) + '\n';
+    return shown;
+}
+
+/// The reading end of a pipe that holds `bytes`, which must fit in its buffer.
+int pipeWith(const std::string& bytes) {
+    std::array<int, 2> ends{};
+    if (::pipe(ends.data()) != 0 || ::write(ends[1], bytes.data(), bytes.size()) != std::ssize(bytes))
+        throw std::runtime_error("cannot fill a pipe");
+    ::close(ends[1]);
+    return ends[0];
+}
+
+} // namespace
+
+class ArchiveTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aPackedLogEqualsTheCleanOne_data() {
+        QTest::addColumn<QByteArray>("packed");
+        QTest::addColumn<QString>("path");
+        const auto row = [](const char* name, const std::string& packed, const QString& path) {
+            QTest::newRow(name) << QByteArray::fromStdString(packed) << path;
+        };
+        const std::string log = crashLog();
+        const std::string other = googleTestLog({"a.B"});
+        for (const char* filter : {"gzip", "xz", "zstd", "bzip2"}) {
+            row(filter, compressed(filter, log), "in");
+            row(qPrintable(QString("joined %1").arg(filter)),
+                compressed(filter, log.substr(0, 500)) + compressed(filter, log.substr(500)), "in");
+            row(qPrintable(QString("tar in %1").arg(filter)),
+                compressed(filter, archived("pax", {{"a", other}, {"b", log}})), "in/b");
+        }
+        for (const char* format : {"zip", "ustar", "gnutar", "pax"})
+            row(format, archived(format, {{"a", other}, {"core", "\177ELF"}, {"./job/b", log}}), "in/job/b");
+        row("one name twice", archived("ustar", {{"a", other}, {"a", log}}), "in/a (2)");
+        std::string nested = log;
+        for (int i = 0; i < limits::kArchiveDepth; ++i)
+            nested = compressed("gzip", archived(i % 2 == 0 ? "zip" : "ustar", {{"a", other}, {"b", nested}}));
+        row("nested", nested, "in" + QString("/b").repeated(limits::kArchiveDepth));
+    }
+
+    void aPackedLogEqualsTheCleanOne() {
+        QFETCH(const QByteArray, packed);
+        QFETCH(const QString, path);
+        const LogFolder folder;
+        folder.write("in", packed.toStdString());
+        const Snapshot snapshot = folder.snapshot();
+        const Run& run = runAt(snapshot, path.toStdString());
+        QCOMPARE(digest(run), digest(parseLog(crashLog())));
+        QCOMPARE(qs(shownText(run)), qs(crashLog()));
+    }
+
+    void aCutArchiveKeepsItsStartAndDoesNotPass_data() {
+        QTest::addColumn<QByteArray>("packed");
+        const std::string log = googleTestLog({"a.B"}) + chatter(20'000);
+        for (const char* filter : {"gzip", "xz", "zstd"}) // bzip2's blocks are larger than this log
+            QTest::newRow(filter) << QByteArray::fromStdString(compressed(filter, log));
+        for (const char* format : {"zip", "ustar"})
+            QTest::newRow(format) << QByteArray::fromStdString(archived(format, {{"a", log}}));
+    }
+
+    void aCutArchiveKeepsItsStartAndDoesNotPass() {
+        QFETCH(const QByteArray, packed);
+        const LogFolder folder;
+        folder.write("in", packed.left(packed.size() * 2 / 3).toStdString());
+        const Snapshot snapshot = folder.snapshot();
+        const Collection& all = snapshot.collection();
+        QCOMPARE(all.runs.size(), 1U);
+        QCOMPARE(all.runs[0].counts.passed, 1U);
+        QCOMPARE(all.runs[0].outcome, Outcome::Incomplete);
+        QCOMPARE(all.problems.size(), 1U);
+        QVERIFY(all.problems[0].message.starts_with("damaged or cut short"));
+        QVERIFY(shownText(all.runs[0]).starts_with(googleTestLog({"a.B"})));
+    }
+
+    void noCutGoesUnnoticed() {
+        const std::string log = crashLog();
+        const std::string tar = archived("ustar", {{"a", log}});
+        const QStringList clean = digest(parseLog(log));
+        const LogFolder folder;
+        for (const std::string& packed :
+             {compressed("gzip", log), compressed("xz", log), compressed("zstd", log), compressed("bzip2", log),
+              compressed("gzip", tar), archived("zip", {{"a", log}})}) {
+            for (size_t size = 16; size < packed.size(); size += packed.size() / 4)
+                folder.write(std::to_string(packed.size()) + '-' + std::to_string(size), packed.substr(0, size));
+        }
+        const Snapshot snapshot = folder.snapshot();
+        QVERIFY(snapshot.collection().problems.size() >= 20);
+        for (const Run& run : snapshot.collection().runs) {
+            const bool isReported = std::ranges::count(snapshot.collection().problems, run.path, &Problem::path) > 0;
+            QVERIFY2(isReported || digest(run) == clean, run.path.c_str());
+        }
+    }
+
+    void nestingHasALimit() {
+        std::string nested = crashLog();
+        for (int i = 0; i <= 2 * limits::kArchiveDepth; ++i)
+            nested = archived("zip", {{"a", googleTestLog({"a.B"})}, {"b", nested}});
+        const LogFolder folder;
+        folder.write("in", nested);
+        const Snapshot snapshot = folder.snapshot();
+        QCOMPARE(std::ssize(snapshot.collection().runs), 2 * limits::kArchiveDepth);
+        QCOMPARE(qs(snapshot.collection().problems.at(0).message), "skipped: archives are nested too deeply");
+    }
+
+    void pipesAreReadAndSurviveReloading() {
+        const int original = ::dup(STDIN_FILENO);
+        const int input = pipeWith(compressed("gzip", crashLog()));
+        const int named = pipeWith(crashLog());
+        const auto restore = qScopeGuard([&] {
+            ::dup2(original, STDIN_FILENO);
+            for (const int descriptor : {original, input, named})
+                ::close(descriptor);
+        });
+        ::dup2(input, STDIN_FILENO);
+        const std::vector<std::string> paths{"-", "/dev/fd/" + std::to_string(named)};
+        std::shared_ptr<const Collection> all;
+        for (const bool split : {false, false, true}) { // the last cannot reuse the runs
+            all = load(paths, {.splitSessions = split}, {}, nullptr, all.get());
+            QCOMPARE(all->runs.size(), 2U);
+            QVERIFY(all->runAt("stdin"));
+            for (const Run& run : all->runs) {
+                QCOMPARE(digest(run), digest(parseLog(crashLog())));
+                QCOMPARE(qs(shownText(run)), qs(crashLog()));
+            }
+        }
+    }
+};
+
+FLAKESCOPE_TEST(ArchiveTest)
+#include "ArchiveTest.moc"
