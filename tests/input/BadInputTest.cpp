@@ -133,9 +133,11 @@ private slots:
         row("sessions", Outcome::Crashed,
             [] { return repeated("=== test session starts ===\n", kSessionsPerLog + 1) + kFatal; });
         row("tagged processes", Outcome::Crashed,
-            [] { return repeated("{0}: [ RUN      ] a.B\n", kStreamsPerLog + 1) + kFatal; });
-        row("facet values", Outcome::Crashed,
-            [] { return repeated("Successfully installed kiln-1.{0}\n", kFacetsPerLog + 1) + kFatal; });
+            [] { return repeated("[rank{0}]: [ RUN      ] a.B\n", kStreamsPerLog + 1) + kFatal; });
+        row("facet values", Outcome::Incomplete, [] { // and so a log that lost something does not pass
+            return "<testsuite><testcase name='a'/>" + repeated("<testsuite hostname='h{0}'/>", kFacetsPerLog + 1) +
+                   "</testsuite>";
+        });
         row("more XML", Outcome::Failed, [] { return kFailedCase + "<!--" + std::string(kXmlTags, '='); });
         row("nests its elements", Outcome::Failed, [] { return kFailedCase + repeated("<testsuite>", kXmlDepth + 1); });
         row("not well-formed", Outcome::Failed, [] { return kFailedCase + "<testcase na"; });
@@ -152,12 +154,6 @@ private slots:
         QVERIFY2(problemsOf(snapshot).contains(problem), qPrintable(problemsOf(snapshot)));
         QCOMPARE(qs(nameOf(runAt(snapshot, "bad.log").outcome)), outcome);
         QCOMPARE(runAt(snapshot, "good.log").outcome, Outcome::Passed);
-    }
-
-    void aLogThatLostItsExitStatusToALimitDoesNotPass() {
-        const std::string log = repeated("Successfully installed kiln-1.{0}\n", limits::kFacetsPerLog + 1) + kGood +
-                                "##[error]Process completed with exit code 2.\n";
-        QVERIFY(parseLog(log).outcome != Outcome::Passed);
     }
 
     void aBombIsCutOff() {
