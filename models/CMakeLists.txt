@@ -14,7 +14,7 @@ target_include_directories(flakescope_rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}
 
 flakescope_library(input input PUBLIC flakescope_trial PRIVATE LibArchive::LibArchive PkgConfig::Vectorscan)
 flakescope_library(parse parse PUBLIC flakescope_input flakescope_rules PRIVATE pugixml::pugixml)
-flakescope_library(analysis analysis PUBLIC flakescope_rules PRIVATE Boost::headers)
+flakescope_library(analysis analysis PUBLIC flakescope_rules)
 flakescope_library(snapshot snapshot PUBLIC flakescope_parse flakescope_analysis)
 flakescope_library(report report PUBLIC flakescope_snapshot PRIVATE nlohmann_json::nlohmann_json)
 

@@ -6,12 +6,6 @@
 
 namespace flakescope {
 
-/// A place in a run's log. Line 0 is the line that best shows the run's outcome.
-struct RunLine {
-    RunId run;
-    LineNumber line = 0;
-};
-
 /// Runs that were picked together, such as by a range on the timeline. It names them by path, and so outlives a reload.
 struct RunChoice {
     std::string label; ///< completes "the runs ...": "in which test_a crashed"

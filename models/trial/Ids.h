@@ -26,6 +26,12 @@ using GroupId = Index<struct GroupTag>;
 using LineNumber = uint32_t;
 constexpr LineNumber kLastLine = UINT32_MAX;
 
+/// A place in a run's log. Line 0 is the line that best shows the run's outcome.
+struct RunLine {
+    RunId run;
+    LineNumber line = 0;
+};
+
 /// One crash, failure or finding among all the runs.
 struct IncidentRef {
     RunId run;

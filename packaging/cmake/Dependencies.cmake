@@ -8,7 +8,6 @@ find_package(LibArchive REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
 
 if(FLAKESCOPE_QT)
