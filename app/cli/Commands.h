@@ -38,6 +38,7 @@ enum class FailOn { Crash, Failure };
 struct ReportOptions {
     std::vector<std::string> paths;
     std::optional<FailOn> failOn;
+    bool skipsSuspects = false;
 };
 
 ExitStatus report(const ReportOptions& options, const InputOptions& input, const OutputOptions& output);

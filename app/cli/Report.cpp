@@ -9,11 +9,13 @@ ExitStatus report(const ReportOptions& options, const InputOptions& input, const
     const std::shared_ptr<const Collection> collection = readLogs(options.paths, input);
     const auto shared = std::make_shared<const Snapshot>(collection, filterOf(input, *collection));
     const Snapshot& snapshot = *shared;
-    const SummaryInput summary{snapshot};
-    write({.document = [&](const Extent& extent) { return summaryDocument(summary, extent); },
-           .json = [&] { return summaryJson(summary); },
-           .pdf = [&] { return toPdf(summaryDocument(summary, kPdfExtent), summaryFigures(shared)); }},
-          output);
+    const Suspects suspects = options.skipsSuspects ? Suspects() : findSuspects(snapshot, input.jobs);
+    const SummaryInput summary{snapshot, options.skipsSuspects ? nullptr : &suspects};
+    write(
+        {.document = [&](const Extent& extent) { return summaryDocument(summary, extent); },
+         .json = [&] { return summaryJson(summary); },
+         .pdf = [&] { return toPdf(summaryDocument(summary, kPdfExtent), summaryFigures(shared, summary.suspects)); }},
+        output);
 
     if (statusOf(*collection) != ExitStatus::Ok)
         return ExitStatus::Trouble;

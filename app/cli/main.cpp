@@ -83,6 +83,8 @@ ExitStatus run(int argc, char** argv) {
     addChoice<FailOn>(reportCommand, "--fail-on", reportOptions.failOn,
                       {{"crash", FailOn::Crash}, {"failure", FailOn::Failure}},
                       "Exit with 1 if a run crashed, or if one crashed, timed out, failed or is incomplete");
+    reportCommand.add_flag("--no-suspects", reportOptions.skipsSuspects,
+                           "Do not look for what sets the bad runs apart, which reads logs a second time");
     addOutputOptions(reportCommand, output, input);
     addInputOptions(reportCommand, input);
 

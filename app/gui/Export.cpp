@@ -41,12 +41,17 @@ Exportable exportableSummary(const SharedSnapshot& snapshot) {
     QString name = oneLine(shortened(snapshot->collection().title(), 100));
     for (QChar& letter : name)
         letter = letter.isLetterOrNumber() || letter == '_' ? letter : QChar('-');
-    return {[snapshot](const Extent& extent) { return summaryDocument({*snapshot}, extent); }, summaryFigures(snapshot),
-            name + "-summary",
-            snapshot->filter().isEmpty() ? QString()
-                                         : Exporter::tr("filtered to %1 of %2")
-                                               .arg(qt(withCommas(snapshot->runs().size())),
-                                                    qt(counted(snapshot->collection().runs.size(), "run")))};
+    // Looked for on the exporting thread, once, so that a report has them even if the window does not yet.
+    const std::shared_future<Suspects> suspects =
+        std::async(std::launch::deferred, [snapshot] { return findSuspects(*snapshot); });
+    return {
+        [snapshot, suspects](const Extent& extent) { return summaryDocument({*snapshot, &suspects.get()}, extent); },
+        [snapshot, suspects](Figure figure) { return summaryFigures(snapshot, &suspects.get())(figure); },
+        name + "-summary",
+        snapshot->filter().isEmpty() ? QString()
+                                     : Exporter::tr("filtered to %1 of %2")
+                                           .arg(qt(withCommas(snapshot->runs().size())),
+                                                qt(counted(snapshot->collection().runs.size(), "run")))};
 }
 
 Exporter::Exporter(QMainWindow& window, Banner& banner, std::function<Exportable()> source)

@@ -1,6 +1,10 @@
 #include "report/JsonReport.h"
 
 #include "report/JsonValues.h"
+#include "report/Reproduce.h"
+#include "report/SuspectText.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -46,7 +50,26 @@ Json runJson(const Collection& all, RunId id) {
     return json;
 }
 
+Json suspectsJson(const GroupSuspects& found, IncidentKind kind) {
+    Json list = Json::array();
+    for (const Suspect& suspect : found.suspects) {
+        // Four digits, which every machine's arithmetic agrees on.
+        const double p = std::stod(fmt::format("{:.3e}", std::max(suspect.p, 1e-300)));
+        list.push_back({{"kind", nameOf(suspect.kind)},
+                        {"value", suspect.value},
+                        {"with", toJson(suspect.with)},
+                        {"without", toJson(suspect.without)},
+                        {"p", p},
+                        {"text", plainText(sentenceOf(suspect, kind).text())}});
+    }
+    return list;
+}
+
 Json groupJson(const SummaryInput& input, const GroupTally& tally) {
+    const GroupSuspects* const found = suspectsOf(input.snapshot, input.suspects, tally);
+    Json commands = Json::array();
+    for (const Reproduction& one : reproductionsOf(input.snapshot.collection(), tally, found))
+        commands.push_back({{"purpose", one.purpose}, {"command", one.command}});
     const Collection& all = input.snapshot.collection();
     const Group& group = all[tally.group];
     Json tests = Json::array();
@@ -59,7 +82,9 @@ Json groupJson(const SummaryInput& input, const GroupTally& tally) {
             {"kind", nameOf(group.kind)},
             {"title", group.title},
             {"rate", toJson(tally.rate)},
-            {"suspects", nullptr},
+            {"suspects", found ? suspectsJson(*found, group.kind) : Json()},
+            {"too_few_runs", found ? Json(found->suspects.empty() && found->hasTooFewRuns) : Json()},
+            {"reproduce", std::move(commands)},
             {"signature", group.signature.describe()},
             {"edited", group.edited},
             {"tests", std::move(tests)},

@@ -1,5 +1,7 @@
 #include "report/SummaryReport.h"
 
+#include "report/Reproduce.h"
+#include "report/SuspectText.h"
 #include "report/Wording.h"
 #include "text/Strings.h"
 
@@ -17,7 +19,7 @@ Text number(uint64_t value) {
 class SummaryWriter {
 public:
     SummaryWriter(const SummaryInput& input, const Extent& extent)
-        : m_snapshot(input.snapshot), m_all(input.snapshot.collection()), m_extent(extent),
+        : m_snapshot(input.snapshot), m_suspects(input.suspects), m_all(input.snapshot.collection()), m_extent(extent),
           m_judge(m_all.rules.frames) {
         m_document.title = "Test runs in " + m_all.title();
     }
@@ -116,8 +118,19 @@ private:
         }
         if (const size_t shown = facts.items.size() - 1; shown < tally.tests.size())
             facts.items.push_back({{fmt::format("and in {}", counted(tally.tests.size() - shown, "more test"))}});
-        if (!incident.command.empty())
+        const GroupSuspects* const found = suspectsOf(m_snapshot, m_suspects, tally);
+        const std::vector<Reproduction> commands = reproductionsOf(m_all, tally, found);
+        for (const Reproduction& one : commands)
+            facts.items.push_back({{"To reproduce, " + one.purpose + ": "}, clipped(one.command)});
+        if (commands.empty() && !incident.command.empty())
             facts.items.push_back({{"Command: "}, clipped(incident.command)});
+        if (found && found->suspects.empty())
+            facts.items.push_back({{nothingStandsOut(*found, tally)}});
+        for (size_t i = 0; found && i < found->suspects.size(); ++i) {
+            Text sentence = sentenceOf(found->suspects[i], group.kind).text();
+            sentence.insert(sentence.begin(), {strong("Suspect"), {i == 0 ? " (a lead, not a proof): " : ": "}});
+            facts.items.insert(facts.items.begin() + static_cast<ptrdiff_t>(i) + 1, std::move(sentence));
+        }
         add(std::move(facts));
         addExcerpt(incident, m_all[example.run]);
         addStacks(incident);
@@ -270,6 +283,7 @@ private:
     }
 
     const Snapshot& m_snapshot;
+    const Suspects* m_suspects;
     const Collection& m_all;
     Extent m_extent;
     FrameJudge m_judge;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/Document.h"
-#include "snapshot/Snapshot.h"
+#include "snapshot/Suspects.h"
 
 #include <functional>
 
@@ -22,6 +22,7 @@ constexpr size_t kMarkdownLimit = 65'536;
 
 struct SummaryInput {
     const Snapshot& snapshot;
+    const Suspects* suspects = nullptr; ///< null if they were not looked for
 };
 
 Document summaryDocument(const SummaryInput& input, const Extent& extent = {});

@@ -7,6 +7,7 @@
 namespace flakescope {
 
 Workspace::Workspace(QObject* parent) : QObject(parent) {
+    connect(this, &Workspace::snapshotChanged, this, &Workspace::lookForSuspects);
     connect(&m_loading, &LatestJob::failed, this, [this](const QString& cause) {
         emit loadingChanged();
         emit loadFailed(tr("The logs could not be read: %1").arg(cause));
@@ -100,6 +101,18 @@ void Workspace::setFilter(Filter filter) {
     m_filter = std::move(filter);
     emit filterChanged();
     refilter();
+}
+
+void Workspace::lookForSuspects() {
+    m_suspecting.start(
+        [snapshot = m_snapshot](const std::stop_token& stop) {
+            return std::make_shared<const Suspects>(findSuspects(*snapshot, 0, stop));
+        },
+        [this](std::shared_ptr<const Suspects> found) {
+            m_suspects = std::move(found);
+            m_suspectsAreOf = m_snapshot;
+            emit suspectsChanged();
+        });
 }
 
 void Workspace::refilter() {

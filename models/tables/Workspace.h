@@ -1,7 +1,7 @@
 #pragma once
 
 #include "snapshot/Load.h"
-#include "snapshot/Snapshot.h"
+#include "snapshot/Suspects.h"
 #include "tables/LatestJob.h"
 
 namespace flakescope {
@@ -29,6 +29,10 @@ public:
 
     /// Null while nothing is open.
     const SharedSnapshot& snapshot() const { return m_snapshot; }
+    /// Of the snapshot. They come after it, and are null until then.
+    std::shared_ptr<const Suspects> suspects() const {
+        return m_suspectsAreOf.lock() == m_snapshot ? m_suspects : nullptr;
+    }
     const LoadOptions& options() const { return m_options; }
     const std::vector<GroupEdit>& groupEdits() const { return m_groupEdits; }
     /// The latest that was set; the snapshot may still have the one before.
@@ -42,6 +46,7 @@ signals:
     /// Other logs than before, just ahead of snapshotChanged().
     void opened();
     void snapshotChanged();
+    void suspectsChanged();
     void filterChanged();
     void groupEditsChanged();
     /// Nothing could be read; what was open stays so.
@@ -51,7 +56,7 @@ private:
     void startLoading(std::vector<std::string> paths, bool isNew);
     void finishLoading(SharedSnapshot snapshot, bool isNew);
     void refilter();
-    void replaceSnapshot(SharedSnapshot snapshot);
+    void lookForSuspects();
 
     LoadOptions m_options;
     std::vector<GroupEdit> m_groupEdits;
@@ -62,6 +67,9 @@ private:
     std::shared_ptr<LoadProgress> m_progress = std::make_shared<LoadProgress>();
     LatestJob m_loading;
     LatestJob m_filtering;
+    LatestJob m_suspecting{this};
+    std::shared_ptr<const Suspects> m_suspects;
+    std::weak_ptr<const Snapshot> m_suspectsAreOf;
 };
 
 } // namespace flakescope

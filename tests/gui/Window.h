@@ -37,7 +37,7 @@ public:
     void settle() {
         const auto isIdle = [&] {
             return !workspace().isBusy() && std::ranges::none_of(findChildren<LatestJob*>(), &LatestJob::isRunning) &&
-                   !logPane().isBusy();
+                   !logPane().isBusy() && (!workspace().snapshot() || workspace().suspects());
         };
         if (!QTest::qWaitFor(
                 [&] {

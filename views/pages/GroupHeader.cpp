@@ -5,6 +5,7 @@
 #include "tables/QtText.h"
 #include "views/Controls.h"
 #include "views/pages/GroupEditMenu.h"
+#include "views/pages/SuspectsPanel.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -15,7 +16,7 @@ namespace flakescope {
 
 GroupHeader::GroupHeader(Navigator& navigator)
     : m_navigator(navigator), m_title(new ElidedLabel), m_rate(richLabel([this](const QString&) { selectRuns(); })),
-      m_reason(new ElidedLabel) {
+      m_reason(new ElidedLabel), m_suspects(new SuspectsPanel(navigator)) {
     m_title->setAccessibleName(tr("Group title"));
     m_rate->setAccessibleName(tr("Group rate"));
     m_reason->setAccessibleName(tr("Group reason"));
@@ -36,11 +37,14 @@ GroupHeader::GroupHeader(Navigator& navigator)
     layout->setContentsMargins(kMargin, kSpacing / 2, kMargin, kSpacing);
     layout->addLayout(top);
     layout->addLayout(bottom);
+    layout->addSpacing(kSpacing);
+    layout->addWidget(m_suspects);
 }
 
 void GroupHeader::setGroup(SharedSnapshot snapshot, const GroupTally* tally) {
     m_snapshot = std::move(snapshot);
     m_tally = tally;
+    m_suspects->setGroup(m_snapshot, tally);
     setVisible(tally != nullptr);
     if (!tally)
         return;
@@ -66,9 +70,11 @@ void GroupHeader::selectRuns() {
 
 void GroupHeader::copyMarkdown() {
     m_copying.start(
-        [snapshot = m_snapshot, tally = m_tally](const std::stop_token&) {
-            return markdownWithin(kMarkdownLimit,
-                                  [&](const Extent& extent) { return groupDocument({*snapshot}, *tally, extent); });
+        [snapshot = m_snapshot, tally = m_tally](const std::stop_token& stop) {
+            const Suspects suspects = findSuspects(*snapshot, 0, stop);
+            return markdownWithin(kMarkdownLimit, [&](const Extent& extent) {
+                return groupDocument({*snapshot, &suspects}, *tally, extent);
+            });
         },
         [](const std::string& markdown) { QGuiApplication::clipboard()->setText(qt(markdown)); });
 }

@@ -8,6 +8,8 @@ class QLabel;
 
 namespace flakescope {
 
+class SuspectsPanel;
+
 /// What a group is, how often it struck, and why its incidents are together.
 class GroupHeader : public QWidget {
     Q_OBJECT
@@ -28,6 +30,7 @@ private:
     QLabel* m_title;
     QLabel* m_rate;
     QLabel* m_reason;
+    SuspectsPanel* m_suspects;
     LatestJob m_copying{this};
 };
 

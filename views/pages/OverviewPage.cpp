@@ -1,5 +1,6 @@
 #include "views/pages/OverviewPage.h"
 
+#include "report/SuspectText.h"
 #include "report/Wording.h"
 #include "tables/QtText.h"
 #include "text/Strings.h"
@@ -58,6 +59,7 @@ OverviewPage::OverviewPage(Navigator& navigator)
     layout->addWidget(m_noGroups);
     layout->addStretch();
     column(content())->addWidget(scrolling(sheet));
+    connect(&workspace(), &Workspace::suspectsChanged, m_groups, qOverload<>(&QWidget::update));
 }
 
 void OverviewPage::showSnapshot() {
@@ -88,7 +90,10 @@ std::string OverviewPage::noteOn(const GroupTally& tally) const {
     const std::string where = tally.tests.size() > 1 ? "in " + counted(tally.tests.size(), "test")
                               : test                 ? "in " + std::string(shortTestName(test.text()))
                                                      : "outside any named test";
-    return std::string(nameOf(group.kind)) + ' ' + where;
+    const GroupSuspects* const found =
+        snapshot() == workspace().snapshot() ? suspectsOf(*snapshot(), workspace().suspects().get(), tally) : nullptr;
+    return std::string(nameOf(group.kind)) + ' ' + where +
+           (found && collection().runs.size() > 1 ? " · " + briefly(*found) : "");
 }
 
 QString OverviewPage::totals() const {

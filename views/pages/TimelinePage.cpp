@@ -40,6 +40,7 @@ TimelinePage::TimelinePage(Navigator& navigator)
     layout->addWidget(m_allRuns, 1);
     layout->addLayout(below);
     layout->addStretch();
+    connect(&workspace(), &Workspace::suspectsChanged, this, &TimelinePage::invalidate);
 }
 
 void TimelinePage::showSnapshot() {
@@ -48,9 +49,9 @@ void TimelinePage::showSnapshot() {
     m_allRuns->setVisible(!isOneLog);
     m_lanes->offer(collection(), true);
     m_building.start(
-        [shown = snapshot(), colours = static_cast<ColourBy>(m_colours->currentIndex()),
-         facet = m_lanes->facet()](const std::stop_token&) {
-            return std::make_shared<const TimelineData>(timelineOfRuns(shown, colours, facet));
+        [shown = snapshot(), suspects = workspace().suspects(),
+         colours = static_cast<ColourBy>(m_colours->currentIndex()), facet = m_lanes->facet()](const std::stop_token&) {
+            return std::make_shared<const TimelineData>(timelineOfRuns(shown, colours, facet, suspects.get()));
         },
         [this](std::shared_ptr<const TimelineData> timeline) { m_timeline->setData(std::move(timeline)); });
 }

@@ -6,8 +6,8 @@
 
 namespace flakescope {
 
-FigureMaker summaryFigures(SharedSnapshot snapshot) {
-    return [snapshot = std::move(snapshot)](Figure figure) -> std::unique_ptr<Chart> {
+FigureMaker summaryFigures(SharedSnapshot snapshot, const Suspects* suspects) {
+    return [snapshot = std::move(snapshot), suspects](Figure figure) -> std::unique_ptr<Chart> {
         if (snapshot->runs().empty())
             return nullptr;
         switch (figure) {
@@ -16,8 +16,8 @@ FigureMaker summaryFigures(SharedSnapshot snapshot) {
         case Figure::Timeline: {
             const FacetInfo* const variant = snapshot->collection().facetNamed("variant");
             const bool hasLanes = variant && variant->values.size() <= 4;
-            return std::make_unique<TimelineChart>(
-                std::make_shared<TimelineData>(timelineOfRuns(snapshot, ColourBy::Outcome, hasLanes ? "variant" : "")));
+            return std::make_unique<TimelineChart>(std::make_shared<TimelineData>(
+                timelineOfRuns(snapshot, ColourBy::Outcome, hasLanes ? "variant" : "", suspects)));
         }
         case Figure::FlakeRates: {
             constexpr size_t kMostBars = 15; // the table below has the rest

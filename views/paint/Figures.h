@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/Document.h"
+#include "snapshot/Suspects.h"
 #include "views/paint/Chart.h"
 
 namespace flakescope {
@@ -8,7 +9,7 @@ namespace flakescope {
 /// Gives the chart for a document's figure, or null to leave the figure out.
 using FigureMaker = std::function<std::unique_ptr<Chart>(Figure)>;
 
-/// The charts of summaryDocument().
-FigureMaker summaryFigures(SharedSnapshot snapshot);
+/// The charts of summaryDocument(). `suspects` must outlive the result.
+FigureMaker summaryFigures(SharedSnapshot snapshot, const Suspects* suspects = nullptr);
 
 } // namespace flakescope

@@ -202,6 +202,7 @@ private:
         const Face own = face(9, m_style.text);
         std::vector<Text> titles;
         std::vector<double> widths;
+        widths.reserve(table.columns.size());
         const auto widthOf = [&](const Text& cell) { return wrap(cell, own, 1e9).front().width + 2 * kPadding; };
         for (const Table::Column& column : table.columns)
             widths.push_back(widthOf(titles.emplace_back(Text{strong(column.title)})));

@@ -89,7 +89,8 @@ std::optional<double> TimelineData::placeOf(RunId run) const {
     return point == points.end() ? std::nullopt : std::optional(point->x);
 }
 
-TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, std::string_view laneFacet) {
+TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, std::string_view laneFacet,
+                            const Suspects* suspects) {
     constexpr size_t kMostGroups = 6; // the others are shown by their outcome
     const Collection& all = snapshot->collection();
     Builder builder(snapshot, laneFacet);
@@ -118,7 +119,15 @@ TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, st
         if (all[id].isCounted())
             builder.addTry(id, hasCrashes ? all[id].outcome == Outcome::Crashed : isTrouble(all[id].outcome));
     }
-    return builder.finish(hasCrashes ? "Crash rate" : "Failure rate", hasCrashes);
+    TimelineData data = builder.finish(hasCrashes ? "Crash rate" : "Failure rate", hasCrashes);
+    for (size_t i = 0; suspects && i < suspects->size(); ++i) {
+        for (const Suspect& suspect : (*suspects)[i].suspects) {
+            if (const std::optional<double> x =
+                    suspect.kind == SuspectKind::Onset ? data.placeOf(*all.runAt(suspect.value)) : std::nullopt)
+                data.flags.push_back({*x, "Onset of " + all[snapshot->groups()[i].group].title});
+        }
+    }
+    return data;
 }
 
 TimelineData timelineOfTest(const SharedSnapshot& snapshot, const TestRows& tests, size_t row,

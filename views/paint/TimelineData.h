@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/Breakdown.h"
+#include "snapshot/Suspects.h"
 #include "views/paint/Chart.h"
 
 #include <variant>
@@ -44,8 +45,9 @@ struct TimelineData {
 
 enum class ColourBy : uint8_t { Outcome, Group };
 
-/// `laneFacet` may be empty.
-TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, std::string_view laneFacet);
+/// `laneFacet` may be empty, and `suspects`, whose onsets are flagged, null.
+TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, std::string_view laneFacet,
+                            const Suspects* suspects);
 TimelineData timelineOfTest(const SharedSnapshot& snapshot, const TestRows& tests, size_t row,
                             std::string_view laneFacet);
 

@@ -73,6 +73,8 @@ public:
             assembler().reportFacet(facet.name, match[2].empty() ? match[1] : match[2], facet.trust);
             if (match && facet.name == "driver")
                 assembler().recognise("nvidia-smi");
+            if (match && match[0].starts_with("Using --random")) // each has its own option for the seed
+                assembler().recognise(contains(match[0], "randomly") ? "pytest-randomly" : "pytest-random-order");
         }
         return Claim::NotMine;
     }

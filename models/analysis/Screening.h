@@ -1,0 +1,69 @@
+#pragma once
+
+// Testing one candidate against one cohort.
+
+#include "analysis/Cohort.h"
+#include "analysis/Suspect.h"
+
+#include <functional>
+
+namespace flakescope {
+
+/// The fewest runs that a group must strike, and that a candidate must share with it.
+constexpr uint32_t kFewestHits = 3;
+
+struct Candidate {
+    SuspectKind kind;
+    std::string value;
+    /// The line at which it shows in a window, kLastLine if it holds without one, or 0 if it does not hold.
+    std::function<LineNumber(const Window&)> find;
+    uint32_t hits = 0; ///< the hits that have it
+    double p = 1;
+    double alpha = 0; ///< the most that p may be
+};
+
+/// Sorts out the candidates of one kind, for one cohort.
+class Screen {
+public:
+    /// `mostShare` is the largest share of the controls that may have a candidate.
+    Screen(const Cohort& cohort, double alpha, double mostShare)
+        : m_cohort(cohort), m_alpha(alpha), m_mostShare(mostShare) {}
+
+    /// False once so many of the controls have it that it cannot pass. Looks at controls from all over the cohort, and
+    /// for nearly all candidates at just a few. `isKnown` says which trials can be asked.
+    template <typename Find, typename IsKnown>
+    bool mayPass(uint32_t hits, Find find, IsKnown isKnown) {
+        const int64_t most = mostControls(hits);
+        const std::vector<Window>& windows = *m_cohort.reached;
+        const size_t stride = strideOver(windows.size());
+        uint32_t seen = 0;
+        uint32_t having = 0;
+        for (size_t i = 0, at = 0; most >= 0 && i < windows.size(); ++i, at = (at + stride) % windows.size()) {
+            if (!isKnown(windows[at].trial) || m_cohort.isHit(windows[at].trial))
+                continue;
+            ++seen;
+            if (find(windows[at]) != 0 && isHopeless(++having, seen, most))
+                return false;
+        }
+        return most >= 0;
+    }
+
+    /// Sets the candidate's p and alpha, and says whether it passes.
+    bool passes(Candidate& candidate);
+
+    /// A step that visits all of `count` positions, spread evenly from the first few on.
+    static size_t strideOver(size_t count);
+
+private:
+    /// With more controls than this, a candidate that `hits` of the hits have does not pass. -1 if it never does.
+    int64_t mostControls(uint32_t hits);
+    bool isHopeless(uint32_t having, uint32_t seen, int64_t most) const;
+    double pOf(uint32_t hits, uint32_t controls) const;
+
+    const Cohort& m_cohort;
+    double m_alpha;
+    double m_mostShare;
+    std::map<uint32_t, int64_t> m_mostControls;
+};
+
+} // namespace flakescope

@@ -1,0 +1,54 @@
+#include "snapshot/MaskedLines.h"
+
+#include "input/LineReader.h"
+#include "text/Mask.h"
+#include "text/Strings.h"
+
+namespace flakescope {
+namespace {
+
+class Masker final : public LineSink {
+public:
+    Masker(const Collection& collection, std::span<const RunId> runs,
+           const std::function<void(const MaskedLine&)>& visit)
+        : m_collection(collection), m_runs(runs), m_visit(visit) {}
+
+    bool take(Line& line, Interest /*interest*/) override {
+        for (; !m_runs.empty() && m_collection[m_runs[0]].lastLine < line.number; m_next = 0)
+            m_runs = m_runs.subspan(1);
+        if (m_runs.empty() || line.number < m_collection[m_runs[0]].firstLine)
+            return true;
+        const std::vector<TestResult>& results = m_collection[m_runs[0]].results;
+        while (m_next < results.size() && results[m_next].line <= line.number)
+            ++m_next;
+        if (m_next > 0) {
+            const TestResult& latest = results[m_next - 1];
+            // pytest -s lets a test print on the line of its id.
+            if (latest.verdictLine == line.number ||
+                (latest.line == line.number && !skipPrefix(line.text, latest.test.text())))
+                return true;
+        }
+        constexpr size_t kLongest = 400;
+        if (const std::string_view masked = maskLine(line.text.substr(0, kLongest), m_buffer); !masked.empty())
+            m_visit({m_runs[0], line.number, masked});
+        return true;
+    }
+
+private:
+    const Collection& m_collection;
+    std::span<const RunId> m_runs;
+    const std::function<void(const MaskedLine&)>& m_visit;
+    size_t m_next = 0; ///< the first result that begins after the current line
+    std::string m_buffer;
+};
+
+} // namespace
+
+void forEachMaskedLine(const Collection& collection, std::span<const RunId> runs, TextStream& text,
+                       const std::stop_token& stop, const std::function<void(const MaskedLine&)>& visit) {
+    const ReadOptions options{.prefixes = collection.rules.prefixes, .stop = stop};
+    Masker masker(collection, runs, visit);
+    LineReader(text, options).read(masker);
+}
+
+} // namespace flakescope
