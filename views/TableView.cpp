@@ -46,6 +46,55 @@ protected:
     }
 };
 
+/// Carries the selection and the top row over a new table, by the text of their first cells: rows may have come or
+/// gone above them.
+class PlaceKeeper : public QObject {
+public:
+    explicit PlaceKeeper(QTableView* view) : QObject(view), m_view(view) {
+        connect(view->model(), &QAbstractItemModel::modelAboutToBeReset, this, &PlaceKeeper::remember);
+        connect(view->model(), &QAbstractItemModel::modelReset, this, &PlaceKeeper::restore);
+    }
+
+private:
+    QString keyOf(int row) const { return m_view->model()->index(row, 0).data().toString(); }
+
+    void remember() {
+        m_selected.clear();
+        for (const QModelIndex& index : m_view->selectionModel()->selectedRows())
+            m_selected << keyOf(index.row());
+        m_current = keyOf(m_view->currentIndex().row());
+        m_top = m_view->rowAt(0) > 0 ? keyOf(m_view->rowAt(0)) : QString();
+    }
+
+    void restore() {
+        if (m_selected.isEmpty() && m_top.isEmpty())
+            return;
+        const QAbstractItemModel& model = *m_view->model();
+        QHash<QString, int> rows; // -1 for a text that several rows have
+        for (int row = 0; row < model.rowCount(); ++row) {
+            const QString key = keyOf(row);
+            rows.insert(key, rows.contains(key) ? -1 : row);
+        }
+        QItemSelection selection;
+        for (const QString& key : m_selected) {
+            if (const int row = rows.value(key, -1); row >= 0)
+                selection.select(model.index(row, 0), model.index(row, model.columnCount() - 1));
+        }
+        m_view->setAutoScroll(false);
+        m_view->selectionModel()->setCurrentIndex(model.index(rows.value(m_current, -1), 0),
+                                                  QItemSelectionModel::NoUpdate);
+        m_view->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+        m_view->setAutoScroll(true);
+        if (const int top = rows.value(m_top, -1); top >= 0 && !m_top.isEmpty())
+            m_view->verticalScrollBar()->setValue(top);
+    }
+
+    QTableView* m_view;
+    QStringList m_selected;
+    QString m_current;
+    QString m_top;
+};
+
 } // namespace
 
 TableView::TableView(const QString& name, int wideColumn) : m_wideColumn(wideColumn) {
@@ -77,6 +126,7 @@ TableView::TableView(const QString& name, int wideColumn) : m_wideColumn(wideCol
         updateGeometries();
         verticalScrollBar()->setValue(m_scrollBeforeReset);
     });
+    new PlaceKeeper(this);
 }
 
 /// By a sample of the rows from all over the table. A column only grows, so that the table keeps still.

@@ -43,6 +43,17 @@ struct ReportOptions {
 
 ExitStatus report(const ReportOptions& options, const InputOptions& input, const OutputOptions& output);
 
+struct RepeatOptions {
+    std::vector<std::string> command;
+    std::string folder;
+    unsigned count = 0;
+    unsigned jobs = 1;
+    double timeoutSeconds = 0; ///< 0 for none
+};
+
+/// If a signal stops the trials, the process ends by that signal.
+ExitStatus repeat(const RepeatOptions& options);
+
 struct DiffOptions {
     std::string left; ///< LOG or LOG:LINE
     std::string right;

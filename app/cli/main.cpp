@@ -53,6 +53,40 @@ void addInputOptions(CLI::App& command, InputOptions& input) {
         ->type_name("N");
 }
 
+CLI::App& addRepeatCommand(CLI::App& app, RepeatOptions& options) {
+    CLI::App& command = *app.add_subcommand("repeat", "Run a command many times, with a log for each trial");
+    command.add_option("-n,--count", options.count, "How many trials to run")
+        ->required()
+        ->check(CLI::Range(1, 100'000'000).description(""))
+        ->type_name("COUNT");
+    command.add_option("-o,--output", options.folder, "Where the logs go; numbering goes on from those that are there")
+        ->required()
+        ->type_name("FOLDER");
+    command.add_option("-j,--jobs", options.jobs, "Run N trials at a time; by default one")
+        ->check(CLI::Range(1, 1024).description(""))
+        ->type_name("N");
+    command.add_option("--timeout", options.timeoutSeconds, "End a trial and its children after this long")
+        ->check(CLI::Range(0.001, 1e8).description(""))
+        ->type_name("SECONDS");
+    // CLI11 would take an argument such as [a,b] for a list, so run() hands over what follows the -- itself.
+    command.footer("After the options: -- COMMAND [ARG...]. No shell reads the command.");
+    command.callback([&options] {
+        if (options.command.empty())
+            throw CLI::RequiredError("-- COMMAND");
+    });
+    return command;
+}
+
+/// Takes what follows `repeat ... --` off the arguments.
+std::vector<std::string> takeRepeatedCommand(int& argc, char** argv) {
+    const std::vector<std::string> words(argv, argv + argc);
+    const auto dashes = std::ranges::find(words, "--");
+    if (dashes == words.end() || argc < 2 || words[1] != "repeat")
+        return {};
+    argc = static_cast<int>(dashes - words.begin());
+    return {dashes + 1, words.end()};
+}
+
 CLI::App& addDiffCommand(CLI::App& app, DiffOptions& options) {
     CLI::App& command = *app.add_subcommand("diff", "Compare the backtraces of two crashes or failures");
     command.add_option("LOG_A", options.left, "A log's first crash, or else failure; LOG:LINE for the one at a line")
@@ -88,6 +122,9 @@ ExitStatus run(int argc, char** argv) {
     addOutputOptions(reportCommand, output, input);
     addInputOptions(reportCommand, input);
 
+    RepeatOptions repeatOptions{.command = takeRepeatedCommand(argc, argv)};
+    const CLI::App& repeatCommand = addRepeatCommand(app, repeatOptions);
+
     DiffOptions diffOptions;
     CLI::App& diffCommand = addDiffCommand(app, diffOptions);
     addOutputOptions(diffCommand, output, input);
@@ -102,6 +139,8 @@ ExitStatus run(int argc, char** argv) {
     }
     if (reportCommand)
         return report(reportOptions, input, output);
+    if (repeatCommand)
+        return repeat(repeatOptions);
     if (diffCommand)
         return diff(diffOptions, input, output);
     std::cerr << app.help();

@@ -1,6 +1,7 @@
 #include "app/gui/Banner.h"
 
 #include "tables/QtText.h"
+#include "tables/Watcher.h"
 #include "text/Strings.h"
 #include "views/Controls.h"
 
@@ -43,17 +44,42 @@ Banner::Banner(Workspace& workspace)
     });
 }
 
+void Banner::follow(const Watcher& watcher) {
+    m_watcher = &watcher;
+    connect(&watcher, &Watcher::toggled, this, &Banner::showWaiting);
+    connect(&m_workspace, &Workspace::snapshotChanged, this, &Banner::showWaiting);
+}
+
+bool Banner::isWaiting() const {
+    return m_watcher && m_watcher->isOn() && m_workspace.snapshot() &&
+           m_workspace.snapshot()->collection().runs.empty();
+}
+
+void Banner::showWaiting() {
+    if ((m_showsProblem && !isHidden()) || (m_workspace.isLoading() && !(m_watcher && m_watcher->isReloading())))
+        return;
+    m_showsProblem = false;
+    if (isWaiting()) {
+        m_text->setText(tr("Waiting for logs in %1. They appear here as they are written.")
+                            .arg(oneLine(m_workspace.snapshot()->collection().title())));
+        m_button->setText(tr("Dismiss"));
+        m_progress->hide();
+    }
+    setVisible(isWaiting());
+}
+
 void Banner::followLoading() {
     if (m_workspace.isLoading()) {
         m_ticker.start();
         return;
     }
     m_ticker.stop();
-    if (!m_showsProblem)
-        hide();
+    showWaiting();
 }
 
 void Banner::showProgress() {
+    if (m_watcher && m_watcher->isReloading())
+        return;
     const LoadProgress& progress = m_workspace.progress();
     constexpr int kSteps = 1000;
     const uint64_t total = progress.totalBytes;

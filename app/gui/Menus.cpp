@@ -2,9 +2,11 @@
 
 #include "app/gui/MainWindow.h"
 
+#include "app/gui/Banner.h"
 #include "app/gui/Export.h"
 #include "app/gui/UserRules.h"
 #include "tables/QtText.h"
+#include "tables/Watcher.h"
 #include "views/FilterBar.h"
 #include "views/log/LogPane.h"
 #include "views/log/LogView.h"
@@ -56,6 +58,11 @@ void MainWindow::addFileMenu() {
     addCommand(menu, tr("&Add Log…"), {}, [this] { chooseLogs(true); });
     menu->addSeparator();
     addCommand(menu, tr("Reloa&d"), Qt::Key_F5, [this] { m_workspace.reload(); });
+    auto* watcher = new Watcher(m_workspace);
+    m_banner->follow(*watcher);
+    QAction* watch = addCommand(menu, tr("&Watch for Changes"), {}, [watcher] { watcher->setOn(!watcher->isOn()); });
+    watch->setCheckable(true);
+    connect(watcher, &Watcher::toggled, watch, &QAction::setChecked);
     QAction* split = addCommand(menu, tr("&Split Logs by Session"), {}, [this] {
         LoadOptions options = m_workspace.options();
         options.splitSessions = !options.splitSessions;
@@ -99,7 +106,7 @@ void MainWindow::addEditMenu() {
     menu->addSeparator();
     addCommand(menu, tr("Fi&lter"), tr("Ctrl+L"), [this] { m_filterBar->focusText(); });
     menu->addAction(tr("Cl&ear Filter or Stop Reading"), Qt::Key_Escape, this, [this] {
-        if (m_workspace.isLoading())
+        if (m_workspace.isLoading() && !m_workspace.findChild<Watcher*>()->isReloading())
             m_workspace.cancel();
         else
             m_navigator.setFilter({});

@@ -3,6 +3,7 @@
 #include "analysis/NameFacets.h"
 #include "text/Mask.h"
 #include "text/Strings.h"
+#include "trial/Unfinished.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -62,7 +63,7 @@ void leaveOutDoubledXml(std::span<Run> runs) {
         byName.emplace(numberKey(run), &run);
     }
     for (Run& xml : runs) {
-        if (!isXml(xml))
+        if (!isXml(xml) || !xml.isCounted())
             continue;
         std::vector<const Run*> candidates;
         for (const std::string& key : {std::string(withoutExtensions(xml.path)), numberKey(xml)}) {
@@ -90,8 +91,10 @@ void leaveOutDoubledXml(std::span<Run> runs) {
 } // namespace
 
 void decideWhatCounts(std::span<Run> runs) {
-    for (Run& run : runs)
-        run.notCounted.clear();
+    for (Run& run : runs) {
+        if (run.notCounted != kCutShort && run.notCounted != kBeingWritten)
+            run.notCounted.clear();
+    }
     leaveOutSilentLogs(runs);
     if (std::ranges::any_of(runs, isXml))
         leaveOutDoubledXml(runs);

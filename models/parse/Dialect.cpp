@@ -3,8 +3,10 @@
 #include <algorithm>
 
 // A dialect is registered by naming the function that describes it. Runners come first: they know which lines only
-// quote a crash, and take their part off a line that a crash is glued to.
+// quote a crash, and take their part off a line that a crash is glued to. Only the footer of `repeat` goes
+// before them, so that no open block swallows it.
 #define FLAKESCOPE_DIALECTS(X)                                                                                         \
+    X(repeatDialect)                                                                                                   \
     X(ctestDialect)                                                                                                    \
     X(bazelDialect)                                                                                                    \
     X(nextestDialect)                                                                                                  \

@@ -2,6 +2,7 @@
 
 #include "text/Pattern.h"
 #include "text/Strings.h"
+#include "trial/RepeatLog.h"
 
 #include <algorithm>
 
@@ -46,7 +47,8 @@ void addLeadUp(Incident& crash, std::vector<QuotedLine> lines, bool mayHoldCause
     constexpr size_t kLastFew = 3;
     constexpr size_t kMostLines = 8;
     std::erase_if(lines, [](const QuotedLine& line) {
-        return line.text.find_first_not_of("-=*~ #") == std::string::npos || echoed(line.text);
+        return line.text.find_first_not_of("-=*~ #") == std::string::npos || echoed(line.text) ||
+               line.text.starts_with(repeatlog::kMark);
     });
     const bool isDeliberate =
         !crash.signal || crash.signal == Signal::Abrt || crash.signal == Signal::Trap || crash.signal == Signal::Ill;

@@ -3,6 +3,7 @@
 #include "parse/Blame.h"
 #include "parse/Survival.h"
 #include "text/Strings.h"
+#include "trial/Unfinished.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -264,6 +265,11 @@ private:
         if (first != part.evidence.end()) {
             run.outcome = kOutcomes[static_cast<size_t>(first - part.evidence.begin())];
             run.outcomeLine = *first;
+        }
+        if (lacksExitStatus && run.outcome != Outcome::Crashed) { // it might yet have crashed
+            run.outcome = Outcome::Incomplete;
+            run.outcomeLine = m_record.lineCount;
+            run.notCounted = kCutShort;
         }
         if (!std::ranges::is_sorted(run.results, {}, &TestResult::line))
             std::ranges::stable_sort(run.results, {}, &TestResult::line);

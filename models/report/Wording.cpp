@@ -11,6 +11,8 @@ Text headline(const Snapshot& snapshot) {
     if (summary.crashRate.of == 0) {
         if (summary.runs == 0)
             return {strong(snapshot.filter().isEmpty() ? "No logs were read." : "No run matches the filter.")};
+        if (summary.count(Outcome::Incomplete) > 0)
+            return {strong("No run has finished.")};
         return {strong("No tests, crashes or verdicts"),
                 {fmt::format(" were found in {}.", counted(summary.runs, "log"))}};
     }

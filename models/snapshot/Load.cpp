@@ -2,9 +2,12 @@
 
 #include "input/Discovery.h"
 #include "input/LogFiles.h"
+#include "input/Writers.h"
 #include "parse/LogParser.h"
+#include "snapshot/Live.h"
 #include "snapshot/Parallel.h"
 #include "text/Strings.h"
+#include "trial/Unfinished.h"
 
 #include <algorithm>
 
@@ -113,11 +116,26 @@ void addRules(Collection& collection, const std::vector<std::string>& files, con
     collection.rules.add(given);
 }
 
-} // namespace
+/// Of a log that is split by session, only the last run can be under way.
+void holdBack(FileResult& result, Writing writing) {
+    if (result.runs.empty() || writing == Writing::No)
+        return;
+    Run& run = result.runs.back();
+    const bool hasVerdict = run.outcome == Outcome::Crashed || run.outcome == Outcome::TimedOut ||
+                            run.outcome == Outcome::Passed ||
+                            (run.outcome == Outcome::Failed && (run.sessions.empty() || run.sessions.back().finished));
+    if (writing == Writing::Perhaps && hasVerdict)
+        return;
+    run.outcome = Outcome::Incomplete;
+    run.outcomeLine = run.source->lineCount;
+    run.notCounted = kBeingWritten;
+}
 
-std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, const LoadOptions& options,
-                                       const std::stop_token& stop, LoadProgress* progress,
-                                       const Collection* previous) {
+enum class OpenLogs : uint8_t { Count, HoldBack };
+
+std::shared_ptr<const Collection> loadAll(const std::vector<std::string>& paths, const LoadOptions& options,
+                                          const std::stop_token& stop, LoadProgress* progress,
+                                          const Collection* previous, OpenLogs openLogs) {
     LoadProgress unwatched;
     LoadProgress& done = progress ? *progress : unwatched;
     auto collection = std::make_shared<Collection>();
@@ -127,6 +145,9 @@ std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, co
     collection->problems = std::move(found.problems);
     addRules(*collection, found.rulesFiles, options.rules);
 
+    // Before the reading: a log whose writer is gone by now is then read whole.
+    const std::vector<Writing> writing =
+        openLogs == OpenLogs::HoldBack ? findWriters(found.files) : std::vector(found.files.size(), Writing::No);
     std::vector<FileResult> results(found.files.size());
     const bool readsAlike = previous && previous->isSplit == options.splitSessions &&
                             previous->rules.readingKey() == collection->rules.readingKey();
@@ -135,7 +156,10 @@ std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, co
         reuse(*previous, found.files, results);
     std::vector<size_t> unread;
     for (size_t i = 0; i < results.size(); ++i) {
-        if (results[i].isReused)
+        // A run that was held back has lost its own outcome.
+        if (results[i].isReused &&
+            (writing[i] != Writing::No ||
+             std::ranges::none_of(results[i].runs, [](const Run& run) { return run.notCounted == kBeingWritten; })))
             continue;
         unread.push_back(i);
         done.totalBytes += found.files[i].stamp.size;
@@ -161,6 +185,8 @@ std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, co
     }
     if (stop.stop_requested())
         return nullptr;
+    for (size_t i = 0; i < results.size(); ++i)
+        holdBack(results[i], writing[i]);
     collection->runs.reserve(results.size());
     for (FileResult& result : results) {
         std::ranges::move(result.runs, std::back_inserter(collection->runs));
@@ -171,6 +197,20 @@ std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, co
         problem.path = toUtf8(problem.path);
     collection->analyse();
     return collection;
+}
+
+} // namespace
+
+std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, const LoadOptions& options,
+                                       const std::stop_token& stop, LoadProgress* progress,
+                                       const Collection* previous) {
+    return loadAll(paths, options, stop, progress, previous, OpenLogs::Count);
+}
+
+std::shared_ptr<const Collection> loadLive(const std::vector<std::string>& paths, const LoadOptions& options,
+                                           const std::stop_token& stop, LoadProgress* progress,
+                                           const Collection* previous) {
+    return loadAll(paths, options, stop, progress, previous, OpenLogs::HoldBack);
 }
 
 } // namespace flakescope

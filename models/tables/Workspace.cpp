@@ -1,5 +1,6 @@
 #include "tables/Workspace.h"
 
+#include "snapshot/Live.h"
 #include "tables/QtText.h"
 
 #include <QStringList>
@@ -65,7 +66,7 @@ void Workspace::startLoading(std::vector<std::string> paths, bool isNew) {
         [paths = std::move(paths), options = std::move(options), progress = m_progress,
          filter = isNew ? Filter() : m_filter,
          previous = isNew ? nullptr : m_snapshot->sharedCollection()](const std::stop_token& stop) -> SharedSnapshot {
-            auto collection = load(paths, options, stop, progress.get(), previous.get());
+            auto collection = loadLive(paths, options, stop, progress.get(), previous.get());
             return collection ? std::make_shared<Snapshot>(std::move(collection), filter) : nullptr;
         },
         [this, isNew](SharedSnapshot snapshot) { finishLoading(std::move(snapshot), isNew); });
@@ -75,7 +76,10 @@ void Workspace::startLoading(std::vector<std::string> paths, bool isNew) {
 void Workspace::finishLoading(SharedSnapshot snapshot, bool isNew) {
     emit loadingChanged();
     const Collection& collection = snapshot->collection();
-    if (isNew && collection.runs.empty()) {
+    const bool awaitsLogs = std::ranges::all_of(collection.problems, [](const Problem& problem) {
+        return problem.message.starts_with("the folder holds no logs");
+    });
+    if (isNew && collection.runs.empty() && !awaitsLogs) {
         QStringList lines;
         for (const Problem& problem :
              std::span(collection.problems).first(std::min<size_t>(collection.problems.size(), 8)))

@@ -117,6 +117,7 @@ private slots:
         folder.write("b.log", googleTestLog({"a.B"}));
         folder.write("a.log", googleTestLog({"a.B:crash"}));
         Window window(folder.path());
+        window.trigger("Watch for Changes"); // off
         QVERIFY(QFile::remove(qs(folder.path("a.log"))));
         window.trigger("Next Crash");
         const QList<QLabel*> labels = window.logPane().findChildren<QLabel*>();

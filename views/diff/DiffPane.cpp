@@ -123,6 +123,29 @@ void DiffPane::showPair(std::shared_ptr<const Collection> all, std::vector<Incid
         });
 }
 
+bool DiffPane::carryOver(const Collection& from, const std::shared_ptr<const Collection>& to) {
+    Sides sides = m_sides;
+    for (DiffSide& side : sides) {
+        if (side.owner.get() != &from)
+            continue;
+        const std::optional<RunId> run = to->runAt(side.run().path);
+        if (!run || side.ref.index >= (*to)[*run].incidents.size())
+            return false;
+        const DiffSide same{to, {*run, side.ref.index}, side.stack};
+        if (same.incident().line != side.incident().line ||
+            same.incident().stacks.size() != side.incident().stacks.size())
+            return false;
+        side = same;
+    }
+    if ((!sides[kLeft] && !sides[kRight]) || m_choosing.isRunning())
+        return false;
+    const bool isShown = !m_comparing.isRunning() || m_isCarriedOver;
+    m_sides = std::move(sides);
+    compare();
+    m_isCarriedOver = isShown;
+    return true;
+}
+
 void DiffPane::showIncident(const DiffSide& incident) {
     const auto isIt = [&](const DiffSide& side) { return side.owner == incident.owner && side.ref == incident.ref; };
     // What was pasted or opened stays, to be held against one occurrence after another.
@@ -188,6 +211,7 @@ void DiffPane::setSide(size_t side, DiffSide shown) {
 }
 
 void DiffPane::compare() {
+    m_isCarriedOver = false;
     const std::shared_ptr<const Collection> all = known() ? known() : m_sides[m_sides[kLeft] ? kLeft : kRight].owner;
     m_comparing.start(
         [all, sides = m_sides, strictness = m_strictness](const std::stop_token&) {
@@ -197,6 +221,8 @@ void DiffPane::compare() {
 }
 
 void DiffPane::showDiff(BacktraceDiff diff) {
+    const bool keepsView = m_isCarriedOver && diff.alignment.rows.size() == m_diff->alignment.rows.size() &&
+                           diff.alignment.folds.size() == m_diff->alignment.folds.size();
     m_diff = std::make_shared<const BacktraceDiff>(std::move(diff));
     const bool isPair = m_diff->sides[kLeft] && m_diff->sides[kRight];
     Text verdict = isPair ? diffVerdict(*m_diff) : Text();
@@ -207,7 +233,8 @@ void DiffPane::showDiff(BacktraceDiff diff) {
     m_copyMarkdown->setEnabled(isPair);
     for (const size_t side : {kLeft, kRight})
         m_pickers.at(side)->setSide(m_diff->sides.at(side));
-    m_view->setDiff(m_diff, m_foldsHarness);
+    if (!keepsView)
+        m_view->setDiff(m_diff, m_foldsHarness);
 }
 
 void DiffPane::showNotice(const QString& richText) {

@@ -26,6 +26,8 @@ public:
     /// Shows a useful pair of the occurrences; `wanted` is one of the two.
     void showPair(std::shared_ptr<const Collection> all, std::vector<IncidentRef> occurrences,
                   std::optional<IncidentRef> wanted);
+    /// After a reload, keeps the pair and the place in it. Returns false if there is none, or a side is gone.
+    bool carryOver(const Collection& from, const std::shared_ptr<const Collection>& to);
     /// Puts it on the right, unless it is shown already.
     void showIncident(const DiffSide& incident);
     /// Without a side, it goes to the right, against the known incident that is nearest to it.
@@ -57,6 +59,7 @@ private:
     Sides m_sides;
     Strictness m_strictness;
     bool m_foldsHarness = true;
+    bool m_isCarriedOver = false; ///< the comparison under way is of the pair that is shown
     std::shared_ptr<const BacktraceDiff> m_diff;
     QLabel* m_notice;
     QLabel* m_verdict;

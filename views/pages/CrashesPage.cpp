@@ -56,11 +56,20 @@ void CrashesPage::selectFromDiff(const std::function<void()>& select) {
 
 void CrashesPage::showSnapshot() {
     m_tally = nullptr;
+    SharedSnapshot old = std::exchange(m_shown, snapshot());
+    const bool isReload = old && &old->collection() != &collection() && old->collection().paths == collection().paths &&
+                          old->filter() == m_shown->filter();
+    m_isPairKept = isReload && m_diff->carryOver(old->collection(), m_shown->sharedCollection());
+    LatestJob::discard(std::move(old));
+    if (!isReload)
+        m_groupId.clear();
     showGroups(m_groups->table(), snapshot());
     if (!snapshot()->groups().empty())
         return;
     m_header->setGroup({}, nullptr);
     showOccurrences(m_occurrences->table(), snapshot(), {});
+    if (m_isPairKept)
+        return;
     m_diff->showPair({}, {}, {});
     setEmptyState(tr("Nothing crashed or failed in these runs.\nPaste backtraces with Ctrl+V to compare them."));
 }
@@ -69,7 +78,8 @@ void CrashesPage::showSelection() {
     const std::vector<GroupTally>& groups = snapshot()->groups();
     if (groups.empty())
         return;
-    const std::optional<GroupId> group = navigator().group();
+    const std::optional<GroupId> group = // without a selection, the one that is shown stays, even if it is overtaken
+        navigator().group() ? navigator().group() : collection().grouping.withId(m_groupId);
     const GroupTally* const selected = group ? snapshot()->tallyOf(*group) : nullptr;
     const GroupTally* const tally = selected ? selected : groups.data();
     const auto found = std::ranges::find(tally->occurrences, navigator().incident());
@@ -79,7 +89,10 @@ void CrashesPage::showSelection() {
         m_tally = tally;
         m_header->setGroup(snapshot(), tally);
         showOccurrences(m_occurrences->table(), snapshot(), tally->occurrences);
-        if (!m_keepsDiff)
+        const bool isSameGroup =
+            std::exchange(m_groupId, collection()[tally->group].id) == collection()[tally->group].id;
+        const bool isPairKept = std::exchange(m_isPairKept, false) && isSameGroup;
+        if (!m_keepsDiff && !isPairKept)
             m_diff->showPair(snapshot()->sharedCollection(), tally->occurrences, incident);
     } else if (incident && incident != m_incident && !m_keepsDiff) {
         m_diff->showIncident({snapshot()->sharedCollection(), *incident});

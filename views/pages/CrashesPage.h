@@ -30,6 +30,9 @@ private:
     DiffPane* m_diff;
     const GroupTally* m_tally = nullptr;   ///< in snapshot()
     std::optional<IncidentRef> m_incident; ///< the selected one, as last seen
+    SharedSnapshot m_shown;
+    std::string m_groupId;     ///< of m_tally
+    bool m_isPairKept = false; ///< the diff was carried over a reload
     bool m_keepsDiff = false;
 };
 

@@ -77,7 +77,7 @@ void OverviewPage::showSnapshot() {
     m_groups->setChart(
         std::make_unique<GroupList>(snapshot(), [this](const GroupTally& tally) { return noteOn(tally); }));
     m_groups->setVisible(!snapshot()->groups().empty());
-    m_noGroups->setVisible(snapshot()->groups().empty());
+    m_noGroups->setVisible(snapshot()->groups().empty() && summary.runs > summary.count(Outcome::Incomplete));
     m_noGroups->setText(
         summary.crashRate.of == 0
             ? tr("If these logs come from a tool that flakescope does not know, a rules file can teach it: see docs/rules.md.")

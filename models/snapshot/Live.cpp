@@ -1,0 +1,64 @@
+// loadLive() is in Load.cpp, with the load() that it shares its work with.
+
+#include "snapshot/Live.h"
+
+#include "input/Writers.h"
+#include "text/Strings.h"
+#include "trial/Unfinished.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <unordered_set>
+
+namespace flakescope {
+namespace {
+
+bool differs(const Collection& collection, const std::vector<FoundFile>& files, const std::vector<Writing>& writing) {
+    std::unordered_map<std::string_view, const Run*> lastRuns;
+    for (const Run& run : collection.runs) {
+        if (!run.source->keepAlive)
+            lastRuns[run.source->file] = &run;
+    }
+    std::unordered_set<std::string_view> unreadable;
+    for (const Problem& problem : collection.problems)
+        unreadable.insert(problem.path);
+    for (size_t i = 0; i < files.size(); ++i) {
+        const auto known = lastRuns.find(files[i].file);
+        if (known == lastRuns.end()) {
+            if (!unreadable.contains(files[i].path))
+                return true;
+            continue;
+        }
+        const Run& run = *known->second;
+        if (run.source->stamp != files[i].stamp ||
+            writing[i] == (run.notCounted == kBeingWritten ? Writing::No : Writing::Yes))
+            return true;
+        lastRuns.erase(known);
+    }
+    return !lastRuns.empty();
+}
+
+} // namespace
+
+Survey survey(const Collection& collection, const std::vector<std::string>& excludes, const std::stop_token& stop) {
+    std::error_code ignored;
+    std::vector<std::string> paths = collection.paths;
+    std::erase_if(paths,
+                  [&](const std::string& path) { return path == "-" || std::filesystem::is_fifo(path, ignored); });
+    const Discovery found = discover(paths, excludes, stop);
+    const std::vector<Writing> writing = findWriters(found.files);
+    Survey result{.differs = differs(collection, found.files, writing)};
+    for (size_t i = 0; i < found.files.size(); ++i) {
+        const FoundFile& file = found.files[i];
+        result.digest += stableHash(fmt::format("{} {} {} {}", file.stamp.size, file.stamp.modifiedNanos,
+                                                static_cast<int>(writing[i]), file.file));
+    }
+    for (const std::string& file : found.rulesFiles)
+        result.digest +=
+            stableHash(std::to_string(std::filesystem::last_write_time(file, ignored).time_since_epoch().count()));
+    return result;
+}
+
+} // namespace flakescope

@@ -1,0 +1,27 @@
+#pragma once
+
+// The lines that `flakescope-cli repeat` puts around a trial's output. Users keep these logs, so every later release
+// must read them; docs/cli.md shows one.
+
+#include <string_view>
+
+namespace flakescope::repeatlog {
+
+/// Starts each line of the header and the footer.
+constexpr std::string_view kMark = "# flakescope repeat: ";
+
+constexpr int kVersion = 1;
+constexpr std::string_view kFormat = "format ";
+constexpr std::string_view kCommand = "command ";
+constexpr std::string_view kHost = "host ";
+constexpr std::string_view kStarted = "started ";
+
+/// Then seconds, kBeforeEnding, and one of the four endings.
+constexpr std::string_view kEnded = "ended after ";
+constexpr std::string_view kBeforeEnding = " s: ";
+constexpr std::string_view kExit = "exit status ";
+constexpr std::string_view kSignal = "killed by ";
+constexpr std::string_view kTimedOut = "timed out";
+constexpr std::string_view kInterrupted = "interrupted";
+
+} // namespace flakescope::repeatlog

@@ -1,0 +1,90 @@
+#include "tests/gui/Window.h"
+
+#include "tables/Watcher.h"
+
+#include <QScrollBar>
+#include <QSignalSpy>
+
+#include <fstream>
+
+using namespace flakescope;
+using namespace flakescope::test;
+
+class WatchTest : public QObject {
+    Q_OBJECT
+
+    /// Until a look that began after this call has had its effect.
+    static void awaitLook(Window& window) {
+        QSignalSpy looked(window.workspace().findChild<Watcher*>(), &Watcher::looked);
+        while (looked.count() < 2) {
+            if (!looked.wait(60'000))
+                throw std::runtime_error("the window does not watch");
+        }
+        window.settle();
+    }
+
+private slots:
+    void anEmptyFolderWaitsForLogs() {
+        const LogFolder folder;
+        Window window(folder.path());
+        for (const char* view : {"Timeline", "Flake rates", "Crashes", "Runs", "Search", "Overview"})
+            window.trigger(view);
+        QVERIFY(window.widget("Banner").isVisible());
+        VERIFY_CONTAINS(window.widget("Banner").findChild<QLabel*>()->text(), "Waiting for logs");
+        const std::string log = folder.write("night/a.log", googleTestLog({"a.B:crash"}));
+        awaitLook(window);
+        VERIFY_CONTAINS(window.textOf("Headline"), "1 of 1 run crashed");
+        QVERIFY(!window.widget("Banner").isVisible());
+        QVERIFY(QFile::remove(qs(log)));
+        awaitLook(window);
+        QVERIFY(window.snapshot().runs().empty());
+    }
+
+    void aLogCountsOnceItIsClosed() {
+        const LogFolder folder;
+        folder.write("a.log", googleTestLog({"a.B"}));
+        std::ofstream growing(folder.path("b.log"));
+        growing << "starting\n" << std::flush;
+        Window window(folder.path());
+        const auto unchanged = runAt(window.snapshot(), "a.log").source;
+        growing << googleTestLog({"a.B:fail"}) << std::flush;
+        awaitLook(window);
+        QCOMPARE(runAt(window.snapshot(), "b.log").counts.failed, 1U);
+        QCOMPARE(runAt(window.snapshot(), "b.log").outcome, Outcome::Incomplete);
+        QVERIFY(window.snapshot().summary().troubleRate == (Rate{0, 1}));
+        growing.close();
+        awaitLook(window);
+        QVERIFY(window.snapshot().summary().troubleRate == (Rate{1, 2}));
+        QVERIFY(runAt(window.snapshot(), "a.log").source == unchanged);
+
+        const QSignalSpy loads(&window.workspace(), &Workspace::loadingChanged);
+        awaitLook(window);
+        QCOMPARE(loads.count(), 0);
+    }
+
+    void theUsersPlaceIsKept() {
+        const LogFolder folder;
+        for (int i = 10; i < 70; ++i)
+            folder.write("t" + std::to_string(i) + ".log", googleTestLog({"a.B:crash"}));
+        Window window(folder.path());
+        window.trigger("Crashes");
+        window.clickRow("Occurrences", 2);
+        window.trigger("Swap Sides");
+        const auto& table = window.widget<TableView>("Occurrences");
+        table.verticalScrollBar()->setValue(30);
+        const auto place = [&] {
+            return QStringList{table.model()->index(table.rowAt(0), 0).data().toString(),
+                               table.selectionModel()->selectedRows().value(0).data().toString(),
+                               window.widget("Left side").toolTip(), window.widget("Right side").toolTip(),
+                               window.currentLine()};
+        };
+        const QStringList before = place();
+        folder.write("t1.log", googleTestLog({"a.B:crash"}));
+        awaitLook(window);
+        QCOMPARE(table.model()->rowCount(), 61);
+        QCOMPARE(place(), before);
+    }
+};
+
+FLAKESCOPE_TEST(WatchTest)
+#include "WatchTest.moc"
