@@ -54,6 +54,13 @@ struct RepeatOptions {
 /// If a signal stops the trials, the process ends by that signal.
 ExitStatus repeat(const RepeatOptions& options);
 
+struct CompareOptions {
+    std::vector<std::string> paths;
+    std::string facet; ///< NAME=A,B
+};
+
+ExitStatus compare(const CompareOptions& options, const InputOptions& input, const OutputOptions& output);
+
 struct DiffOptions {
     std::string left; ///< LOG or LOG:LINE
     std::string right;

@@ -87,6 +87,17 @@ std::vector<std::string> takeRepeatedCommand(int& argc, char** argv) {
     return {dashes + 1, words.end()};
 }
 
+
+CLI::App& addCompareCommand(CLI::App& app, CompareOptions& options) {
+    CLI::App& command = *app.add_subcommand("compare", "Say which crashes and failures a change removed or brought");
+    command.add_option("PATH", options.paths, "The runs before and the runs after; with --facet, one path")
+        ->required()
+        ->type_name("");
+    command.add_option("--facet", options.facet, "Compare the runs that have value A with those that have B")
+        ->type_name("NAME=A,B");
+    return command;
+}
+
 CLI::App& addDiffCommand(CLI::App& app, DiffOptions& options) {
     CLI::App& command = *app.add_subcommand("diff", "Compare the backtraces of two crashes or failures");
     command.add_option("LOG_A", options.left, "A log's first crash, or else failure; LOG:LINE for the one at a line")
@@ -125,6 +136,11 @@ ExitStatus run(int argc, char** argv) {
     RepeatOptions repeatOptions{.command = takeRepeatedCommand(argc, argv)};
     const CLI::App& repeatCommand = addRepeatCommand(app, repeatOptions);
 
+    CompareOptions compareOptions;
+    CLI::App& compareCommand = addCompareCommand(app, compareOptions);
+    addOutputOptions(compareCommand, output, input);
+    addInputOptions(compareCommand, input);
+
     DiffOptions diffOptions;
     CLI::App& diffCommand = addDiffCommand(app, diffOptions);
     addOutputOptions(diffCommand, output, input);
@@ -141,6 +157,9 @@ ExitStatus run(int argc, char** argv) {
         return report(reportOptions, input, output);
     if (repeatCommand)
         return repeat(repeatOptions);
+
+    if (compareCommand)
+        return compare(compareOptions, input, output);
     if (diffCommand)
         return diff(diffOptions, input, output);
     std::cerr << app.help();

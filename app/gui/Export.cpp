@@ -1,9 +1,11 @@
 #include "app/gui/Export.h"
 
 #include "app/gui/Banner.h"
+#include "report/ComparisonReport.h"
 #include "report/SaveFile.h"
 #include "tables/QtText.h"
 #include "text/Strings.h"
+#include "views/paint/ComparisonBars.h"
 #include "views/paint/Pdf.h"
 
 #include <QClipboard>
@@ -52,6 +54,15 @@ Exportable exportableSummary(const SharedSnapshot& snapshot) {
                                      : Exporter::tr("filtered to %1 of %2")
                                            .arg(qt(withCommas(snapshot->runs().size())),
                                                 qt(counted(snapshot->collection().runs.size(), "run")))};
+}
+
+Exportable exportableComparison(const std::shared_ptr<const Comparison>& comparison) {
+    QString name =
+        oneLine(shortened(comparison->names[kBefore], 50) + "-vs-" + shortened(comparison->names[kAfter], 50));
+    for (QChar& letter : name)
+        letter = letter.isLetterOrNumber() || letter == '_' ? letter : QChar('-');
+    return {[comparison](const Extent& extent) { return comparisonDocument(*comparison, extent); },
+            comparisonFigures(comparison), name, Exporter::tr("the comparison")};
 }
 
 Exporter::Exporter(QMainWindow& window, Banner& banner, std::function<Exportable()> source)

@@ -12,6 +12,7 @@ class QMainWindow;
 namespace flakescope {
 
 class Banner;
+struct Comparison;
 
 /// Something to export. Its functions run on another thread, so they own all that they use.
 struct Exportable {
@@ -23,6 +24,8 @@ struct Exportable {
 
 /// Of the runs that the snapshot's filter admits.
 Exportable exportableSummary(const SharedSnapshot& snapshot);
+
+Exportable exportableComparison(const std::shared_ptr<const Comparison>& comparison);
 
 /// Saves or copies a report off the GUI thread. Success shows in the window's status bar, and failure in the banner.
 class Exporter : public QObject {

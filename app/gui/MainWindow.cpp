@@ -10,6 +10,7 @@
 #include "views/FilterBar.h"
 #include "views/diff/DiffPane.h"
 #include "views/log/LogPane.h"
+#include "views/pages/ComparePage.h"
 #include "views/pages/CrashesPage.h"
 #include "views/pages/OverviewPage.h"
 #include "views/pages/RatesPage.h"
@@ -91,6 +92,7 @@ void MainWindow::addPages() {
     addPage(View::Rates, tr("Flake rates"), new RatesPage(m_navigator));
     addPage(View::Crashes, tr("Crashes"), new CrashesPage(m_navigator));
     addPage(View::Runs, tr("Runs"), new RunsPage(m_navigator));
+    addPage(View::Compare, tr("Compare"), new ComparePage(m_navigator));
     auto* search = new SearchPage(m_navigator);
     addPage(View::Search, tr("Search"), search);
     connect(search, &SearchPage::hitChosen, m_logPane, &LogPane::setQuery);

@@ -10,6 +10,7 @@
 #include "views/FilterBar.h"
 #include "views/log/LogPane.h"
 #include "views/log/LogView.h"
+#include "views/pages/ComparePage.h"
 #include "views/pages/SearchPage.h"
 
 #include <QActionGroup>
@@ -56,6 +57,7 @@ void MainWindow::addFileMenu() {
     });
     addCommand(menu, tr("Add &Folder…"), {}, [this] { chooseFolder(true); });
     addCommand(menu, tr("&Add Log…"), {}, [this] { chooseLogs(true); });
+    addCommand(menu, tr("Compare &with Folder…"), {}, [this] { findChild<ComparePage*>()->chooseFolder(kAfter); });
     menu->addSeparator();
     addCommand(menu, tr("Reloa&d"), Qt::Key_F5, [this] { m_workspace.reload(); });
     auto* watcher = new Watcher(m_workspace);
@@ -72,7 +74,11 @@ void MainWindow::addFileMenu() {
     connect(menu, &QMenu::aboutToShow, split,
             [this, split] { split->setChecked(m_workspace.options().splitSessions); });
     menu->addSeparator();
-    auto* exporter = new Exporter(*this, *m_banner, [this] { return exportableSummary(m_workspace.snapshot()); });
+    auto* exporter = new Exporter(*this, *m_banner, [this] {
+        if (const auto& shown = findChild<ComparePage*>()->comparison(); shown && m_navigator.view() == View::Compare)
+            return exportableComparison(shown);
+        return exportableSummary(m_workspace.snapshot());
+    });
     auto* exportButton = new QToolButton;
     auto* exports = new QMenu(exportButton);
     exports->addActions(

@@ -1,6 +1,7 @@
 // Takes the pictures of docs/guide.md from the real window. Usage: take-screenshots FOLDER
 
 #include "tests/gui/Window.h"
+#include "views/pages/ComparePage.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -31,6 +32,11 @@ void takeAll(const QString& folder) {
     window.trigger("Close Log Pane");
     window.trigger("Crashes");
     take("crashes");
+    auto* compare = window.findChild<ComparePage*>();
+    compare->compareWith(qs(sourcePath("resources/example-after")), kAfter);
+    if (!QTest::qWaitFor([&] { return !compare->isBusy(); }, 60'000))
+        throw std::runtime_error("the comparison never came");
+    take("compare");
     window.trigger("Flake rates");
     choose("Split by", "variant");
     take("rates");

@@ -1,0 +1,24 @@
+#pragma once
+
+// A comparison in words, as a document and as JSON. Nothing here says "fixed": runs can only bound a rate.
+
+#include "report/SummaryReport.h"
+#include "snapshot/Comparison.h"
+
+namespace flakescope {
+
+/// "before" or "after".
+std::string_view sideWord(size_t side);
+/// "too few runs".
+std::string verdictWord(Verdict verdict);
+/// "Too few runs." in bold, and then why.
+Text verdictText(const RateChange& change);
+/// "4 groups: 1 gone, 3 still there."
+std::string comparisonHeadline(const Comparison& comparison);
+/// The filter that a side is under, but for the facet that is compared. Empty if there is none.
+std::string comparisonFilter(const Comparison& comparison, size_t side);
+
+Document comparisonDocument(const Comparison& comparison, const Extent& extent = {});
+std::string comparisonJson(const Comparison& comparison);
+
+} // namespace flakescope
