@@ -33,12 +33,13 @@ public:
         settle();
     }
 
+    bool isIdle() {
+        return !workspace().isBusy() && std::ranges::none_of(findChildren<LatestJob*>(), &LatestJob::isRunning) &&
+               !logPane().isBusy() && (!workspace().snapshot() || workspace().suspects());
+    }
+
     /// Waits for all work in the background.
     void settle() {
-        const auto isIdle = [&] {
-            return !workspace().isBusy() && std::ranges::none_of(findChildren<LatestJob*>(), &LatestJob::isRunning) &&
-                   !logPane().isBusy() && (!workspace().snapshot() || workspace().suspects());
-        };
         if (!QTest::qWaitFor(
                 [&] {
                     QCoreApplication::processEvents();

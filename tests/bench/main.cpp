@@ -1,0 +1,144 @@
+// Times the real window, without a display. Usage: bench-window FOLDER...
+
+#include "tests/gui/Window.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QHeaderView>
+#include <QTabBar>
+#include <QThreadPool>
+
+#include <cstdio>
+
+using namespace flakescope;
+using namespace flakescope::test;
+
+namespace {
+
+double millisOf(const std::function<void()>& work) {
+    QElapsedTimer clock;
+    clock.start();
+    work();
+    return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+}
+
+void spinUntil(const std::function<bool()>& isDone) {
+    QTimer tick;
+    tick.start(1);
+    while (!isDone())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+/// The longest that a 1 ms timer had to wait, and during what.
+class StallMeter {
+public:
+    explicit StallMeter(Window& window) : m_window(window) {
+        m_timer.setTimerType(Qt::PreciseTimer);
+        QObject::connect(&m_timer, &QTimer::timeout, [this] { note(); });
+    }
+
+    void during(const QString& what, const std::function<void()>& action) {
+        m_what = what;
+        m_clock.start();
+        m_timer.start(1);
+        action();
+        spinUntil([&] { return m_window.isIdle(); });
+        QCoreApplication::processEvents();
+        note();
+        m_timer.stop();
+    }
+
+    QString worst() const { return QString("%1 ms (%2)").arg(m_worst.first).arg(m_worst.second); }
+
+private:
+    void note() { m_worst = std::max(m_worst, {m_clock.restart(), m_what}); }
+
+    Window& m_window;
+    QTimer m_timer;
+    QElapsedTimer m_clock;
+    QString m_what;
+    std::pair<qint64, QString> m_worst;
+};
+
+double repaintMillis(QWidget& chart) {
+    double worst = 0;
+    for (int i = 0; i < 5 && chart.isVisible(); ++i)
+        worst = std::max(worst, millisOf([&] { chart.repaint(); }));
+    return worst;
+}
+
+void bench(const QString& folder) {
+    Window window;
+    window.settle();
+    StallMeter stalls(window);
+    const double progress = millisOf([&] {
+        window.open({folder});
+        spinUntil([&] { return window.widget("Banner").isVisible() || window.workspace().snapshot(); });
+    });
+    // Until the threads have really stopped, not just the banner.
+    const double cancel = millisOf([&] {
+        window.workspace().cancel();
+        for (QThreadPool* pool : QCoreApplication::instance()->findChildren<QThreadPool*>())
+            pool->waitForDone();
+    });
+    stalls.during("loading", [&] { window.open({folder}); });
+
+    stalls.during("closing the log", [&] { window.navigator().closeRun(); });
+    const double crashLine = millisOf([&] {
+        window.navigator().stepIncident(1);
+        spinUntil([&] { return !window.logPane().isBusy(); });
+        window.logPane().view().viewport()->repaint();
+    });
+    if (!window.currentLine().contains("Segmentation fault"))
+        throw std::runtime_error("the log pane is not at the crash");
+    const double search = millisOf([&] {
+        window.logPane().setQuery({"segmentation fault", Query::Syntax::Plain});
+        spinUntil([&] { return !window.logPane().isBusy(); });
+    });
+    stalls.during("closing the log", [&] { window.navigator().closeRun(); });
+
+    const auto show = [&](View view) {
+        stalls.during(QString("view %1").arg(static_cast<int>(view) + 1), [&] { window.navigator().show(view); });
+    };
+    show(View::Timeline);
+    const double timeline = repaintMillis(window.widget("Runs in time"));
+    show(View::Rates);
+    double heatMap = 0;
+    for (int mode = 1; mode < 4; ++mode) {
+        stalls.during("a kind of chart", [&] { window.widget<QTabBar>("Kind of chart").setCurrentIndex(mode); });
+        heatMap = std::max(heatMap, repaintMillis(window.widget("Tests by runs")));
+    }
+    stalls.during("sorting tests", [&] { window.widget<TableView>("All tests").sortByColumn(0, Qt::DescendingOrder); });
+    for (const View view : {View::Crashes, View::Compare, View::Search, View::Runs})
+        show(view);
+    for (int column = 0; column < window.widget<TableView>("Runs").model()->columnCount(); ++column)
+        stalls.during("sorting runs",
+                      [&] { window.widget<TableView>("Runs").sortByColumn(column, Qt::DescendingOrder); });
+    stalls.during("filtering", [&] { window.navigator().setFilter({.text = "trial1"}); });
+    stalls.during("filtering", [&] { window.navigator().setFilter({}); });
+    show(View::Overview);
+
+    std::printf("| %s | %.0f ms | %.0f ms | %s | %.0f ms | %.0f ms | %.0f ms | %.0f ms |\n",
+                qPrintable(folder.section('/', -2, -2)), progress, cancel, qPrintable(stalls.worst()), timeline,
+                heatMap, crashLine, search);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QTemporaryDir home;
+    qputenv("XDG_CONFIG_HOME", home.path().toUtf8());
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    std::puts(
+        "| workload | progress shows | cancel | longest stall | timeline | heat map | crash line | search in the log |");
+    std::puts("| --- | --- | --- | --- | --- | --- | --- | --- |");
+    try {
+        for (const QString& folder : QApplication::arguments().mid(1))
+            bench(folder);
+    } catch (const std::exception& error) {
+        qCritical("%s", error.what());
+        return 1;
+    }
+    return 0;
+}

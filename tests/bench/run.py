@@ -1,0 +1,150 @@
+#!/usr/bin/env python3
+"""Time flakescope beside ripgrep on synthetic workloads, check its answers, and print the ratios.
+
+The workloads are written once into FOLDER: about 2.2 GB, and 10 GB more with --scaling.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+WORKLOADS = ["chatty", "dense", "single", "many"]
+LNAV_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def measure(command: list[str | Path], repeats: int) -> Cost:
+    """The quickest of several runs after one that warms the page cache, and the largest peak of memory."""
+    costs = []
+    for _ in range(repeats + 1):
+        start = time.perf_counter()
+        # GNU time reports the peak: a child of this process would start out with this process's own.
+        done = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+        costs.append(Cost(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024))
+    return Cost(min(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+
+
+def write_crashy(folder: Path, scale: float) -> None:
+    """5,000 crashed runs in 500 groups, and as many that pass."""
+    rng = random.Random(1)
+    (folder / "logs").mkdir(parents=True)
+    runs = {}
+    for index in range(int(10_000 * scale)):
+        bug = index // 2 % int(500 * scale)
+        tests = [f"Store.case_{n}" for n in rng.sample(range(30), 30)]
+        victim = f"Store.case_{bug % 30}" if index % 2 else None
+        lines = ["[==========] Running 30 tests from 1 test suite."]
+        for test in tests:
+            lines.append(f"[ RUN      ] {test}")
+            if test == victim:
+                lines.append("*** SIGSEGV received at time=1900000000 on cpu 1 ***")
+                lines += [f"    @     0x4011aa  64  {name}()" for name in (f"bug{bug}", f"caller{bug}", "testing::Test::Run")]
+                break
+            lines.append(f"[       OK ] {test} (1 ms)")
+        else:
+            lines += ["[==========] 30 tests from 1 test suite ran. (30 ms total)", "[  PASSED  ] 30 tests."]
+        (folder / "logs" / f"trial{index}.log").write_text("\n".join(lines) + "\n")
+        runs[f"trial{index}.log"] = {
+            "outcome": "crashed" if victim else "passed",
+            "passed": tests.index(victim) if victim else 30,
+            "crashes": [{"signal": "SIGSEGV", "test": victim}] if victim else [],
+        }
+    (folder / "expected.json").write_text(json.dumps({"runs": runs}))
+
+
+def workload(folder: Path, name: str, scale: float = 1) -> Path:
+    top = folder if scale == 1 else folder / f"x{scale:g}"
+    if not (top / name / "expected.json").exists():
+        print(f"writing {top / name}", file=sys.stderr)
+        if name == "crashy":
+            write_crashy(top / name, scale)
+        else:
+            subprocess.run([sys.executable, HERE / "make-workloads", top, "--scale", str(scale), name], check=True)
+    return top / name / "logs"
+
+
+def check_answers(cli: Path, logs: Path) -> None:
+    report = json.loads(subprocess.run([cli, "report", "--format", "json", logs], stdout=subprocess.PIPE, check=True).stdout)
+    found = {
+        run["path"]: (run["outcome"], run["counts"]["passed"], [(c["signal"], c["test"]) for c in run["crashes"]])
+        for run in report["runs"]
+    }
+    for path, run in json.loads((logs.parent / "expected.json").read_text())["runs"].items():
+        if found.get(path) != (run["outcome"], run["passed"], [(c["signal"], c["test"]) for c in run["crashes"]]):
+            sys.exit(f"{logs / path} was misread: {found.get(path)}")
+
+
+def time_lnav(logs: Path) -> str:
+    start = time.perf_counter()
+    try:
+        command: list[str | Path] = ["lnav", "-n", "-c", ";select count(*) from all_logs", logs]
+        subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=LNAV_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        return f"over {LNAV_SECONDS} s"
+    return f"{time.perf_counter() - start:.1f} s"
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def beside_ripgrep(cli: Path, folder: Path, repeats: int) -> None:
+    row("workload", "ripgrep", "`report --no-suspects`", "`report`", "peak memory", "lnav")
+    row(*["---"] * 6)
+    for name in WORKLOADS:
+        logs = workload(folder, name)
+        check_answers(cli, logs)
+        grep = measure(["rg", "-a", "-c", "-F", "--no-ignore", "-f", HERE / "markers.txt", logs], repeats).seconds
+        costs = [measure([cli, "report", *options, logs], repeats) for options in (["--no-suspects"], [])]
+        times = [f"{cost.seconds:.2f} s ({cost.seconds / grep:.1f}×)" for cost in costs]
+        lnav = time_lnav(logs) if shutil.which("lnav") and name != "many" else "not run"
+        row(name, f"{grep:.3f} s", *times, f"{max(cost.megabytes for cost in costs):.0f} MB", lnav)
+
+
+def scaling(cli: Path, folder: Path, repeats: int) -> None:
+    row("workload", "a tenth", "full size", "ten times")
+    row(*["---"] * 4)
+    for name in [*WORKLOADS, "crashy"]:
+        cells = []
+        for scale in (0.1, 1, 10):
+            if scale == 10 and name not in ("chatty", "many"):
+                cells.append("not run")
+                continue
+            logs = workload(folder, name, scale)
+            check_answers(cli, logs)
+            cost = measure([cli, "report", logs], repeats if scale < 10 else 1)
+            cells.append(f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB")
+        row(name, *cells)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--folder", type=Path, default=Path("build/workloads"))
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--scaling", action="store_true", help="time a tenth of each workload, and ten times, instead")
+    args = parser.parse_args()
+    programs = Path("build/bin")
+    print(f"{os.cpu_count()} processors\n")
+    if args.scaling:
+        scaling(programs / "flakescope-cli", args.folder, args.repeats)
+        return
+    beside_ripgrep(programs / "flakescope-cli", args.folder, args.repeats)
+    print(flush=True)
+    subprocess.run([programs / "bench-window", *(workload(args.folder, name) for name in WORKLOADS)], check=True)
+
+
+if __name__ == "__main__":
+    main()
