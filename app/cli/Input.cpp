@@ -24,6 +24,9 @@ std::shared_ptr<const Collection> readLogs(const std::vector<std::string>& paths
     showProgress({});
 
     std::shared_ptr<const Collection> collection = loading.get();
+    // The process ends soon, and freeing thousands of runs one by one first would only take time.
+    static auto& kept = *new std::vector<std::shared_ptr<const Collection>>;
+    kept.push_back(collection);
     constexpr size_t kMostWarnings = 50;
     for (const Problem& problem :
          std::span(collection->problems).first(std::min(collection->problems.size(), kMostWarnings)))

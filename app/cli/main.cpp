@@ -87,7 +87,6 @@ std::vector<std::string> takeRepeatedCommand(int& argc, char** argv) {
     return {dashes + 1, words.end()};
 }
 
-
 CLI::App& addCompareCommand(CLI::App& app, CompareOptions& options) {
     CLI::App& command = *app.add_subcommand("compare", "Say which crashes and failures a change removed or brought");
     command.add_option("PATH", options.paths, "The runs before and the runs after; with --facet, one path")

@@ -1,5 +1,7 @@
 #include "input/Prefilter.h"
 
+#include "input/GramFilter.h"
+
 #include <hs.h>
 
 #include <algorithm>
@@ -16,13 +18,21 @@ Prefilter::Prefilter(const std::vector<Trigger>& triggers) {
     std::vector<size_t> lengths;
     std::vector<unsigned> flags;
     std::vector<unsigned> ids;
+    constexpr size_t kFewForVectorscan = 32;
+    std::vector<Trigger> longOnes;
     for (const auto& [key, interest] : merged) {
+        if (merged.size() > kFewForVectorscan && !key.second && key.first.size() >= GramFilter::kShortest) {
+            longOnes.push_back({std::string(key.first), interest});
+            continue;
+        }
         ids.push_back(static_cast<unsigned>(literals.size()));
         literals.push_back(key.first.data());
         lengths.push_back(key.first.size());
         flags.push_back(key.second ? HS_FLAG_CASELESS : 0);
         m_interests.push_back(interest);
     }
+    if (!longOnes.empty())
+        m_grams = std::make_shared<GramFilter>(std::move(longOnes));
     hs_database_t* database = nullptr;
     hs_compile_error_t* error = nullptr;
     if (hs_valid_platform() == HS_SUCCESS &&
@@ -46,8 +56,10 @@ void Prefilter::Scanner::scan(std::string_view text, std::vector<Hit>& hits) con
     struct Context {
         const Interest* interests;
         std::vector<Hit>& hits;
-    } context{m_prefilter.m_interests.data(), hits};
+    } context{m_prefilter.m_interests.data(), m_short};
     hits.clear();
+    m_short.clear();
+    m_long.clear();
     if (text.empty())
         return;
     const auto onMatch = [](unsigned id, unsigned long long /*from*/, unsigned long long to, unsigned /*flags*/,
@@ -58,8 +70,12 @@ void Prefilter::Scanner::scan(std::string_view text, std::vector<Hit>& hits) con
     };
     hs_scan(m_prefilter.m_database.get(), text.data(), static_cast<unsigned>(text.size()), 0, m_scratch.get(), onMatch,
             &context);
-    if (!std::ranges::is_sorted(hits, {}, &Hit::end))
-        std::ranges::sort(hits, {}, &Hit::end);
+    if (!std::ranges::is_sorted(m_short, {}, &Hit::end))
+        std::ranges::sort(m_short, {}, &Hit::end);
+    if (m_prefilter.m_grams)
+        m_prefilter.m_grams->scan(text, m_long);
+    hits.resize(m_short.size() + m_long.size());
+    std::ranges::merge(m_short, m_long, hits.begin(), {}, &Hit::end, &Hit::end);
 }
 
 } // namespace flakescope

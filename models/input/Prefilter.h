@@ -20,11 +20,14 @@ struct Trigger {
     bool ignoreCase = false;
 };
 
-/// Finds all of a set of literals in one pass. Immutable; each thread scans through a Scanner of its own.
+class GramFilter;
+
+/// Finds all of a set of literals: many long ones by a GramFilter, the rest by Vectorscan. Immutable; each thread scans
+/// through a Scanner of its own.
 class Prefilter {
 public:
     struct Hit {
-        size_t end; ///< just past the literal
+        size_t end; ///< just past a byte of the literal
         Interest interest;
     };
 
@@ -37,6 +40,8 @@ public:
     private:
         const Prefilter& m_prefilter;
         std::shared_ptr<hs_scratch> m_scratch;
+        mutable std::vector<Hit> m_long;
+        mutable std::vector<Hit> m_short;
     };
 
     explicit Prefilter(const std::vector<Trigger>& triggers);
@@ -46,6 +51,7 @@ public:
 private:
     std::shared_ptr<hs_database> m_database;
     std::vector<Interest> m_interests;
+    std::shared_ptr<const GramFilter> m_grams;
 };
 
 } // namespace flakescope

@@ -11,10 +11,12 @@ namespace flakescope {
 namespace {
 
 /// Whether `text` starts like `shape`, in which '0' stands for any digit.
-bool startsLike(std::string_view text, std::string_view shape) {
-    if (text.size() < shape.size())
+template <size_t Size>
+inline bool startsLike(std::string_view text, const char (&shape)[Size]) {
+    if (text.size() < Size - 1)
         return false;
-    for (size_t i = 0; i < shape.size(); ++i) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < Size - 1; ++i) {
         if (shape[i] == '0' ? !isDigit(text[i]) : text[i] != shape[i])
             return false;
     }

@@ -86,6 +86,22 @@ private:
     uint32_t m_highSurrogate = 0;
 };
 
+bool isStrayControl(char c) {
+    const auto byte = static_cast<unsigned char>(c);
+    return byte < '\a' || (byte > '\r' && byte < 0x20 && byte != 0x1b);
+}
+
+/// In blocks of a fixed size, which the compiler vectorises.
+bool hasControls(std::string_view text) {
+    constexpr size_t kBlock = 64;
+    unsigned char found = 0;
+    for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
+        for (size_t i = 0; i < kBlock; ++i)
+            found |= static_cast<unsigned char>(isStrayControl(text[i]));
+    }
+    return found != 0 || std::ranges::any_of(text, isStrayControl);
+}
+
 /// Progress bars also use CR, so its lines must differ as lines do: a bar redraws much the same text.
 bool endsLinesWithCr(std::string_view head) {
     if (contains(head, "\n") || !contains(head, "\r"))
@@ -108,18 +124,20 @@ std::optional<std::string> whyNotText(std::string_view head) {
         return "skipped: not a text file";
     if (utf16Order(head))
         return std::nullopt;
+    const std::string_view sample = head.substr(0, 2048);
+    if (!hasControls(sample))
+        return std::nullopt;
     // Runs of NUL are left out of the count: a log that was truncated under its writer starts with a hole.
     size_t bytes = 0;
     size_t controls = 0;
     char last = 1;
-    for (const char c : head.substr(0, 2048)) {
+    for (const char c : sample) {
         if (c != '\0' || last != '\0') {
             ++bytes;
-            controls += static_cast<unsigned char>(c) < 0x20 && !(c >= '\a' && c <= '\r') && c != '\x1b' ? 1 : 0;
+            controls += isStrayControl(c) ? 1 : 0;
         }
         last = c;
     }
-    const std::string_view sample = head.substr(0, 2048);
     const bool isNoise = controls * 14 > bytes && (toUtf8(sample).size() - sample.size()) * 4 > bytes;
     if (controls >= 8 && (controls * 10 > bytes * 3 || isNoise))
         return "skipped: not a text file";

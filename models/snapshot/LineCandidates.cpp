@@ -147,7 +147,7 @@ Screen LineCandidates::screenOf(const Cohort& cohort, double alpha) const {
 
 void LineCandidates::readControls(const std::vector<Cohort>& cohorts, const std::vector<double>& alphas,
                                   std::vector<std::vector<Contender>>& contenders) {
-    for (size_t perCohort = 8; !m_stop.stop_requested(); perCohort *= 2) {
+    for (size_t perCohort = 8; !m_stop.stop_requested(); perCohort += perCohort / 4) {
         std::set<uint32_t> next;
         m_isWanted.assign(m_ids.size(), false);
         for (size_t i = 0; i < cohorts.size(); ++i) {

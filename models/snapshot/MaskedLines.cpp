@@ -3,6 +3,7 @@
 #include "input/LineReader.h"
 #include "text/Mask.h"
 #include "text/Strings.h"
+#include "trial/RepeatLog.h"
 
 namespace flakescope {
 namespace {
@@ -28,6 +29,8 @@ public:
                 (latest.line == line.number && !skipPrefix(line.text, latest.test.text())))
                 return true;
         }
+        if (line.text.starts_with(repeatlog::kMark))
+            return true;
         constexpr size_t kLongest = 400;
         if (const std::string_view masked = maskLine(line.text.substr(0, kLongest), m_buffer); !masked.empty())
             m_visit({m_runs[0], line.number, masked});

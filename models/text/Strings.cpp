@@ -147,8 +147,12 @@ std::string shellQuoted(std::string_view word) {
 }
 
 bool naturalLess(std::string_view a, std::string_view b) {
-    std::string_view left = a;
-    std::string_view right = b;
+    // What both start with is skipped, but for a number that it ends in.
+    auto same = static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+    while (same > 0 && isDigit(a[same - 1]))
+        --same;
+    std::string_view left = a.substr(same);
+    std::string_view right = b.substr(same);
     const auto takeNumber = [](std::string_view& text) {
         const std::string_view digits = takeDigits(text);
         return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));

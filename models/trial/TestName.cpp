@@ -22,28 +22,39 @@ size_t NamePool::size() const {
 
 NameCache::NameCache(std::shared_ptr<NamePool> pool) : m_pool(std::move(pool)), m_slots(256) {}
 
-TestName& NameCache::slotOf(std::string_view text) {
+NameCache::Slot& NameCache::slotOf(std::string_view text, size_t hash) {
     const size_t mask = m_slots.size() - 1;
-    size_t at = std::hash<std::string_view>()(text) & mask;
-    while (m_slots[at] && m_slots[at].text() != text)
+    size_t at = hash & mask;
+    while (m_slots[at].name && (m_slots[at].hash != hash || m_slots[at].name.text() != text))
         at = (at + 1) & mask;
     return m_slots[at];
 }
 
 TestName NameCache::intern(std::string_view text) {
-    TestName& slot = slotOf(text);
-    if (slot)
-        return slot;
+    if (m_last >= m_followers.size())
+        m_followers.resize(size_t{m_last} * 2 + 1);
+    TestName& guess = m_followers[m_last];
+    if (!guess || guess.text() != text)
+        guess = lookUp(text);
+    m_last = guess.index();
+    return guess;
+}
+
+TestName NameCache::lookUp(std::string_view text) {
+    const size_t hash = std::hash<std::string_view>()(text);
+    Slot& slot = slotOf(text, hash);
+    if (slot.name)
+        return slot.name;
     const TestName name = m_pool->intern(text);
     if (name.text() != text) // re-encoded or cut by the pool, so it could not be found here again
         return name;
-    slot = name;
+    slot = {name, hash};
     if (++m_used * 2 > m_slots.size()) {
-        std::vector<TestName> old(m_slots.size() * 4);
+        std::vector<Slot> old(m_slots.size() * 4);
         old.swap(m_slots);
-        for (const TestName known : old) {
-            if (known)
-                slotOf(known.text()) = known;
+        for (const Slot& known : old) {
+            if (known.name)
+                slotOf(known.name.text(), known.hash) = known;
         }
     }
     return name;

@@ -53,11 +53,19 @@ public:
     const std::shared_ptr<NamePool>& pool() const { return m_pool; }
 
 private:
-    TestName& slotOf(std::string_view text);
+    struct Slot {
+        TestName name;
+        size_t hash = 0;
+    };
+
+    TestName lookUp(std::string_view text);
+    Slot& slotOf(std::string_view text, size_t hash);
 
     std::shared_ptr<NamePool> m_pool;
-    std::vector<TestName> m_slots;
+    std::vector<Slot> m_slots;
     size_t m_used = 0;
+    std::vector<TestName> m_followers; ///< by index: what came after that name the last time, and mostly does again
+    uint32_t m_last = 0;
 };
 
 /// The name without its parameters: "a.py::t[1]" is "a.py::t", and "ib/md.fork/2" is "md.fork".

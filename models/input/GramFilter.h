@@ -1,0 +1,35 @@
+#pragma once
+
+#include "input/Prefilter.h"
+
+namespace flakescope {
+
+/// Finds hundreds of long literals by looking at every fourth position only: a literal of seven bytes has a four-byte
+/// gram at one of them, wherever it stands. Vectorscan is several times slower with so many, and takes longer to
+/// compile them than this takes to scan half a gigabyte.
+class GramFilter {
+public:
+    static constexpr size_t kShortest = 7;
+
+    /// Each literal has at least kShortest bytes. Case always matters.
+    explicit GramFilter(std::vector<Trigger> triggers);
+    /// Appends, in order.
+    void scan(std::string_view text, std::vector<Prefilter::Hit>& hits) const;
+
+private:
+    struct Gram {
+        uint32_t bytes;
+        uint32_t trigger;
+        uint32_t offset; ///< in the literal
+    };
+
+    uint64_t mayBeGram(const char* at) const;
+    void confirm(std::string_view text, size_t at, std::vector<Prefilter::Hit>& hits) const;
+
+    std::vector<Trigger> m_triggers;
+    std::vector<uint64_t> m_bits; ///< by hash
+    std::vector<Gram> m_grams;    ///< by bucket
+    std::vector<uint32_t> m_bucketStarts;
+};
+
+} // namespace flakescope
