@@ -1,12 +1,13 @@
 #include "parse/RunBuilder.h"
 
+#include "parse/Attempts.h"
 #include "parse/Blame.h"
+#include "parse/Failures.h"
 #include "parse/Survival.h"
 #include "text/Strings.h"
 #include "trial/Unfinished.h"
 
 #include <algorithm>
-#include <unordered_map>
 #include <unordered_set>
 
 namespace flakescope {
@@ -43,7 +44,10 @@ public:
         }
         for (Session& session : m_record.sessions)
             addSession(session);
-        addUncaughtException();
+        if (std::optional<Incident> uncaught = takeUncaughtException(m_record)) {
+            m_parts[0].saw(Outcome::Failed, uncaught->line);
+            m_parts[0].run.incidents.push_back(std::move(*uncaught));
+        }
         for (const Verdict& verdict : m_record.verdicts)
             addVerdict(verdict);
         addFacets();
@@ -104,54 +108,15 @@ private:
         part.run.incidents.push_back(std::move(incident));
     }
 
-    /// An exception that was printed while the test ran; in an excerpt, also the one after its verdict.
-    const Incident* exceptionFor(const Session& session, const TestResult& result) const {
-        const std::vector<Incident>& all = m_record.exceptions;
-        const auto next = std::ranges::upper_bound(all, result.verdictLine, {}, &Incident::line);
-        if (next != all.begin() && (next - 1)->line >= result.line && !session.info.parallel)
-            return &*(next - 1);
-        return next != all.end() && session.isExcerpt && &result == &session.results().back() ? &*next : nullptr;
-    }
-
-    Incident failureOf(Session& session, Session::Row row) const {
-        const TestResult& result = session.results()[row];
-        Incident failure{.line = result.verdictLine};
-        if (const auto known = session.explanations().find(row); known != session.explanations().end())
-            failure = std::move(known->second.details);
-        const bool isBare = failure.message.empty() || (session.isExcerpt && !failure.hasFrames());
-        if (const Incident* exception = isBare ? exceptionFor(session, result) : nullptr) {
-            const LineNumber line = failure.line;
-            failure = *exception;
-            failure.line = line;
-        }
-        failure.kind = IncidentKind::Failure;
-        failure.test = result.test;
-        failure.blowLine = std::min(failure.line, result.verdictLine);
-        failure.processLine = session.info.line;
-        failure.command = session.command;
-        if (failure.cause.empty())
-            failure.cause = firstLine(failure.message);
-        return failure;
-    }
-
     void addSession(Session& session) {
         Part& part = partAt(session.info.line);
         Run& run = part.run;
         std::vector<TestResult>& results = session.results();
-        // Only a test's last attempt counts for the run. Most sessions have one each, and need no look-up.
-        std::unordered_map<uint32_t, size_t> lastAttempt;
-        for (size_t row = 0; row < results.size(); ++row) {
-            const bool mayRecur =
-                session.repeats || (isBad(results[row].status) && results[row].status != Status::Crashed);
-            if (results[row].status != Status::Unfinished &&
-                (mayRecur || (!lastAttempt.empty() && lastAttempt.contains(results[row].test.index()))))
-                lastAttempt[results[row].test.index()] = row;
-        }
+        const LastAttempts lastAttempts(session);
         Counts named;
         for (size_t row = 0; row < results.size(); ++row) {
             const TestResult& result = results[row];
-            const auto last = lastAttempt.empty() ? lastAttempt.end() : lastAttempt.find(result.test.index());
-            const bool isLast = !session.superseded && (last == lastAttempt.end() || last->second <= row);
+            const bool isLast = !session.superseded && lastAttempts.includes(result.test, row);
             if (isLast)
                 named.add(result.status);
             if (!isBad(result.status) || m_struck.contains(&result))
@@ -159,13 +124,13 @@ private:
             if (isLast)
                 part.saw(result.status == Status::TimedOut ? Outcome::TimedOut : Outcome::Failed, result.verdictLine);
             if (session.explanations().contains(static_cast<Session::Row>(row)) || m_budget.allows(Limit::Failures)) {
-                run.incidents.push_back(failureOf(session, static_cast<Session::Row>(row)));
+                run.incidents.push_back(takeFailure(session, static_cast<Session::Row>(row), m_record.exceptions));
                 run.incidents.back().retried = !isLast;
             }
         }
         if (!session.superseded)
             addTotals(session, named, part);
-        if (run.command.empty())
+        if (run.command.empty() && !session.isInner) // that would start only one of the outer tests
             run.command = session.command;
         run.sessions.push_back(session.info);
         if (run.results.empty())
@@ -175,12 +140,7 @@ private:
     }
 
     static void addTotals(const Session& session, const Counts& named, Part& part) {
-        const Counts& shown = session.totals ? *session.totals : session.unnamed();
-        const Counts counts{
-            session.totals ? shown.passed : std::max(named.passed, shown.passed),
-            session.totals && shown.failed + shown.error > 0 ? shown.failed : std::max(named.failed, shown.failed),
-            session.totals && shown.failed + shown.error > 0 ? shown.error : std::max(named.error, shown.error),
-            session.totals ? shown.skipped : std::max(named.skipped, shown.skipped)};
+        const Counts counts = countsOf(session, named);
         part.run.counts += counts;
         const LineNumber line = session.endLine != 0 ? session.endLine : session.info.line;
         if (session.failed || counts.failed + counts.error > 0)
@@ -190,24 +150,6 @@ private:
         else if (counts.passed + counts.skipped > 0 || !session.results().empty() || session.wrapsOthers ||
                  !session.info.namesPasses)
             part.saw(Outcome::Passed, line);
-    }
-
-    /// Without a runner, an exception is the program's end if the log or the command ends with it.
-    void addUncaughtException() {
-        if (!m_record.sessions.empty() || !m_record.deaths.empty() || !m_record.timeouts.empty() ||
-            m_record.exceptions.empty())
-            return;
-        Incident& last = m_record.exceptions.back();
-        const Verdict* const verdict = m_record.verdicts.empty() || m_record.verdicts.back().line < last.line
-                                           ? nullptr
-                                           : &m_record.verdicts.back();
-        const LineNumber end = last.blowLine; // the exception's dialect puts its last line here
-        if (verdict ? verdict->outcome != Outcome::Failed : m_record.lineCount > end + 2)
-            return;
-        last.kind = IncidentKind::Failure;
-        last.blowLine = last.line;
-        m_parts[0].saw(Outcome::Failed, last.line);
-        m_parts[0].run.incidents.push_back(std::move(last));
     }
 
     void addVerdict(const Verdict& verdict) {
@@ -241,17 +183,6 @@ private:
                 if (facet.first != "seed")
                     m_parts[i].run.loggedFacets.insert(facet);
             }
-        }
-    }
-
-    static void findRetried(Run& run) {
-        std::unordered_set<uint32_t> failed;
-        for (const TestResult& result : run.results) {
-            if (isBad(result.status))
-                failed.insert(result.test.index());
-            else if (result.status == Status::Passed && !failed.empty() && failed.erase(result.test.index()) > 0 &&
-                     (run.retried.size() > 1000 || std::ranges::find(run.retried, result.test) == run.retried.end()))
-                run.retried.push_back(result.test);
         }
     }
 
