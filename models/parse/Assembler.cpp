@@ -186,7 +186,11 @@ void Assembler::reportExit(std::string_view reporter, int64_t code, std::string_
     if (code == kTimeoutsExitCode)
         reportTimeout(reporter, message);
     else if (signal && !isStopRequest(*signal) && signal != Signal::Pipe)
-        announce({.witness = Witness::ExitCode, .reporter = reporter, .signal = signal, .message = message});
+        announce({.witness = Witness::ExitCode,
+                  .reporter = reporter,
+                  .signal = signal,
+                  .message = message,
+                  .proof = Proof::Wording});
     if (!m_captured)
         reportVerdict(code == 0 ? Outcome::Passed : Outcome::Failed);
 }

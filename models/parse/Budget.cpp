@@ -52,6 +52,16 @@ void Budget::addFrame(Stack& stack, Frame frame) {
     }
 }
 
+void Budget::addInnerFrame(Stack& stack, Frame frame) {
+    if (stack.frames.size() >= limits::kFramesPerStack) {
+        constexpr size_t kDropped = limits::kFramesPerStack / 2;
+        stack.frames.erase(stack.frames.begin(), stack.frames.begin() + kDropped);
+        m_used[static_cast<size_t>(Limit::Frames)] -= kDropped;
+        m_exceeded[static_cast<size_t>(Limit::FramesInStack)] = true;
+    }
+    addFrame(stack, std::move(frame));
+}
+
 Stack& Budget::addStack(Incident& incident, StackRole role, std::string_view label) {
     // The thread that died is kept however many others come before it.
     if (incident.stacks.size() >= limits::kStacksPerIncident + (role == StackRole::Faulting ? 2 : 0)) {

@@ -16,6 +16,8 @@ public:
     /// Whether one more may be kept.
     bool allows(Limit limit);
     void addFrame(Stack& stack, Frame frame);
+    /// For a stack that is printed outermost first. Past the limit, the outer frames make room.
+    void addInnerFrame(Stack& stack, Frame frame);
     /// Past the limit, the returned stack is one that is not kept.
     Stack& addStack(Incident& incident, StackRole role, std::string_view label);
 

@@ -156,6 +156,15 @@ private slots:
         QCOMPARE(runAt(snapshot, "good.log").outcome, Outcome::Passed);
     }
 
+    void aHugeTracebackKeepsItsInnerFramesAndSparesTheRest() {
+        const Run run = parseLog("[ RUN      ] a.B\nTraceback (most recent call last):\n" +
+                                 repeated("  File \"kiln.py\", line 4, in heat{0}\n", limits::kFramesPerLog + 1) +
+                                 "RecursionError: too deep\n[  FAILED  ] a.B (1 ms)\n" + kFatal + kThread + kFrame);
+        QCOMPARE(run.incidents.size(), 2U);
+        QCOMPARE(qs(run.incidents[0].stacks.at(0).frames.at(0).function), "heat200001");
+        QVERIFY(run.incidents[1].hasFrames());
+    }
+
     void aBombIsCutOff() {
         const std::string piece = compressed("zstd", std::string(16 << 20, 'x'));
         std::string bomb = compressed("zstd", kGood);

@@ -82,6 +82,8 @@ public:
             m_repeats = true;
             return Claim::Done;
         }
+        if (line.text.starts_with("Running main() from "))
+            noteProgramStart(line.number);
         if (m_collecting &&
             (line.text.ends_with(": Skipped") || line.text.starts_with("[---") || !assembler().isLatestNews(m_failure)))
             m_collecting = false;
@@ -102,8 +104,30 @@ private:
             m_session = &assembler().beginSession("GoogleTest");
             m_session->isExcerpt = true;
             m_inSummary = false;
+            adoptDeaths();
         }
         return *m_session;
+    }
+
+    void noteProgramStart(LineNumber line) {
+        if (m_session && m_session->running()) // the child of a death test
+            return;
+        if (m_session && !m_session->isExcerpt) // if it is still open, the next summary is not its own
+            m_session = nullptr;
+        m_mainLine = line;
+    }
+
+    /// --gtest_brief prints no header, so what the first tests say comes before their session is known.
+    void adoptDeaths() {
+        const LineNumber since = std::exchange(m_mainLine, 0);
+        std::deque<Death>& deaths = assembler().record().deaths;
+        for (auto death = deaths.rbegin(); since != 0 && death != deaths.rend() && death->incident.line > since;
+             ++death) {
+            if (death->stream == m_session->stream && (!death->session || death->session->info.line < since)) {
+                death->session = m_session;
+                death->row = death->previousRow = std::nullopt;
+            }
+        }
     }
 
     Claim beginFailure(const Line& line, std::string_view text) {
@@ -156,6 +180,7 @@ private:
         if (text.starts_with("Running ")) {
             if (!std::exchange(m_repeats, false))
                 m_session = nullptr;
+            m_mainLine = 0;
             session().isExcerpt = false;
             forgetFailure();
         } else if (contains(text, " ran.")) {
@@ -216,6 +241,7 @@ private:
     Session* m_session = nullptr;
     Death m_failure; ///< no death, but a stack can be read into it
     NativeStackReader m_stack;
+    LineNumber m_mainLine = 0; ///< where gtest_main announced a program that has no session yet
     bool m_collecting = false;
     bool m_inSummary = false;
     bool m_repeats = false;
@@ -226,7 +252,7 @@ private:
 DialectInfo googleTestDialect() {
     return describeDialect<GoogleTest>({"[ RUN ", " OK ]", " FAILED  ]", " FAILED ]", " SKIPPED ]", " PASSED  ]",
                                         " PASSED ]", "[=========", " DEATH ", ": Failure",
-                                        "): error: ", "file: error: ", "Repeating all tests"});
+                                        "): error: ", "file: error: ", "Repeating all tests", "Running main() from "});
 }
 
 } // namespace flakescope

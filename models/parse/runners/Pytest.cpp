@@ -1,49 +1,18 @@
 // pytest in every verbosity, with xdist, reruns and subtests.
 
-#include "parse/Blame.h"
+#include "parse/Dialect.h"
 #include "parse/runners/PytestLines.h"
 #include "parse/runners/PytestReport.h"
+#include "parse/runners/PytestWorkers.h"
 
 #include <algorithm>
 
 namespace flakescope {
 namespace {
 
-// worker 'gw3' crashed while running 'a.py::t'
-const Pattern kWorkerCrashed(R"(worker '(gw\d+)' crashed while running ['"](.+)['"]$)");
-// [gw3] node down: Not properly terminated
-const Pattern kNodeDown(R"(\[(gw\d+)\] node down: Not properly terminated)");
+constexpr std::string_view kHeader = "test session starts";
 // 2 workers [9 items]        gw0 [9] / gw1 [9]
 const Pattern kWorkers(R"(^(?:\d+ workers? \[\d+ items?\]|gw0 |created: \d+/\d+ worker|bringing up nodes))");
-
-/// The title in "==== FAILURES ====", or nothing.
-std::string_view partTitle(std::string_view text) {
-    if (!text.ends_with('=') || !contains(text, "= "))
-        return {};
-    const std::string_view inside = after(text, "= ");
-    return trim(inside.substr(0, inside.find_last_not_of('=') + 1));
-}
-
-bool isReportPart(std::string_view title) {
-    constexpr std::array<std::string_view, 7> kParts{
-        "FAILURES", "ERRORS", "PASSES", "XPASSES", "XFAILURES", "warnings summary", "short test summary info"};
-    return std::ranges::find(kParts, title) != kParts.end();
-}
-
-std::optional<Status> statusOfMark(char mark) {
-    switch (mark) {
-    case '.':
-        return Status::Passed;
-    case 's':
-        return Status::Skipped;
-    case 'F':
-        return Status::Failed;
-    case 'E':
-        return Status::Error;
-    default:
-        return contains("xXRu,", {&mark, 1}) ? std::optional(Status::Expected) : std::nullopt;
-    }
-}
 
 class Pytest final : public Dialect {
 public:
@@ -64,7 +33,7 @@ public:
             m_report->finish(assembler().record().lineCount);
         m_report.reset();
         m_session = nullptr;
-        m_workerDeaths.clear();
+        m_workers.clear();
         m_isVerbose = m_interrupted = false;
         m_nested = 0;
     }
@@ -100,7 +69,7 @@ private:
     /// The lines that open and close a session and its parts.
     bool readFrame(const Line& line) {
         const std::string_view title = partTitle(line.text);
-        if (title == "test session starts") {
+        if (title == kHeader) {
             if (m_report && m_report->showsCapturedOutput()) // a test of a pytest plugin shows a session of its own
                 return ++m_nested > 0;
             finish();
@@ -110,13 +79,7 @@ private:
         if (const std::optional<Counts> totals = parsePytestTotals(line.text)) {
             if (m_nested > 0)
                 return m_nested-- > 0;
-            Session& ended = session();
-            ended.totals = totals;
-            if (!m_isVerbose && ended.unnamed().passed == 0 && totals->passed > 0)
-                ended.info.namesPasses = false;
-            if (!m_interrupted)
-                ended.end();
-            finish();
+            readTotals(*totals, line.text.starts_with('='));
             return true;
         }
         if (m_session && line.text.starts_with('!') &&
@@ -126,6 +89,28 @@ private:
             return false;
         report().beginPart(title);
         return true;
+    }
+
+    void readTotals(const Counts& totals, bool isFramed) {
+        // Only -q prints bare totals, and it prints no header. So they cannot vouch for a session that has one.
+        if (!isFramed && m_session && !m_session->isExcerpt && totals.failed + totals.error == 0) {
+            if (m_report && m_report->showsCapturedOutput())
+                return;
+            Session& quiet = assembler().beginSession("pytest");
+            quiet.totals = totals;
+            quiet.info.namesPasses = false;
+            quiet.end();
+            if (m_report)
+                finish();
+            return;
+        }
+        Session& ended = session();
+        ended.totals = totals;
+        if (!m_isVerbose && ended.unnamed().passed == 0 && totals.passed > 0)
+            ended.info.namesPasses = false;
+        if (!m_interrupted)
+            ended.end();
+        finish();
     }
 
     PytestReport& report() {
@@ -185,7 +170,8 @@ private:
         line.text = verdict ? verdict->rest : rest;
         if (!verdict && !rest.empty() && !rest.starts_with("SUB"))
             guessVerdict(line);
-        return line.text.empty();
+        // A process that vanishes leaves its line open, and the next one's header is glued to it.
+        return line.text.empty() || (partTitle(line.text) == kHeader && readFrame(line));
     }
 
     /// With -s or live logging, a test's output stands between its id and its verdict.
@@ -269,51 +255,24 @@ private:
         else
             m_session->finish(id, verdict->status);
         if (verdict->status == Status::Failed)
-            blameWorker(before(line.text.substr(1), "]"), id, false);
+            m_workers.noteFailure(before(line.text.substr(1), "]"), id);
         line.text = trimLeft(rest.substr(id.size()));
         return true;
     }
 
     bool readWorkerDeath(const Line& line) {
-        if (contains(line.text, "] node down")) {
-            const Match down = kNodeDown.match(line.text);
-            if (down)
-                announceWorker(down[1], down[0]);
-            return static_cast<bool>(down);
-        }
-        const Match crashed = contains(line.text, "crashed while running") ? kWorkerCrashed.match(line.text) : Match();
-        if (crashed && !isQuoted(line.text, crashed.begin())) {
-            if (!m_workerDeaths.contains(crashed[1]))
-                announceWorker(crashed[1], crashed[0]);
-            blameWorker(crashed[1], crashed[2], true);
-        }
-        return false;
-    }
-
-    void announceWorker(std::string_view worker, std::string_view message) {
+        const std::optional<PytestWorkers::Obituary> obituary = PytestWorkers::parseObituary(line.text);
+        if (!obituary)
+            return false;
         session().info.parallel = true;
-        Death& death =
-            assembler().announce({.witness = Witness::Parent, .reporter = "pytest-xdist", .message = message});
-        m_workerDeaths[std::string(worker)] = &death;
-    }
-
-    /// The dumps of workers that die together come in any order, so the frames choose among them.
-    void blameWorker(std::string_view worker, std::string_view id, bool isStated) {
-        const auto own = m_workerDeaths.find(worker);
-        if (own == m_workerDeaths.end() || (own->second->incident.test && !isStated))
-            return;
-        for (auto& [other, death] : m_workerDeaths) {
-            if (!own->second->incident.test && !death->incident.test && !framesName(own->second->incident, id) &&
-                framesName(death->incident, id))
-                std::swap(own->second, death);
-        }
-        own->second->incident.test = assembler().testNamed(id);
+        m_workers.add(*obituary);
+        return obituary->test.empty(); // else the line is also part of the report
     }
 
     Session* m_session = nullptr;
     std::optional<PytestReport> m_report;
     std::optional<std::pair<Status, LineNumber>> m_guess;
-    std::map<std::string, Death*, std::less<>> m_workerDeaths;
+    PytestWorkers m_workers{assembler()};
     bool m_isVerbose = false;
     bool m_interrupted = false;
     bool m_wasRerun = false;
@@ -323,7 +282,7 @@ private:
 } // namespace
 
 DialectInfo pytestDialect() {
-    return describeDialect<Pytest>({"test session starts",
+    return describeDialect<Pytest>({kHeader,
                                     ".py::",
                                     "PASSED",
                                     "FAILED",

@@ -3,6 +3,8 @@
 #include "text/Pattern.h"
 #include "text/Strings.h"
 
+#include <algorithm>
+
 namespace flakescope {
 namespace {
 
@@ -48,6 +50,34 @@ std::string_view leadingNodeId(std::string_view text) {
     while (at < text.size() && text[at] != ' ' && text[at] != '[')
         ++at;
     return text.substr(0, at < text.size() && text[at] == '[' ? endOfParameters(text, at) : at);
+}
+
+std::string_view partTitle(std::string_view text) {
+    if (!text.ends_with('=') || !contains(text, "= "))
+        return {};
+    const std::string_view inside = after(text, "= ");
+    return trim(inside.substr(0, inside.find_last_not_of('=') + 1));
+}
+
+bool isReportPart(std::string_view title) {
+    constexpr std::array<std::string_view, 7> kParts{
+        "FAILURES", "ERRORS", "PASSES", "XPASSES", "XFAILURES", "warnings summary", "short test summary info"};
+    return std::ranges::find(kParts, title) != kParts.end();
+}
+
+std::optional<Status> statusOfMark(char mark) {
+    switch (mark) {
+    case '.':
+        return Status::Passed;
+    case 's':
+        return Status::Skipped;
+    case 'F':
+        return Status::Failed;
+    case 'E':
+        return Status::Error;
+    default:
+        return contains("xXRu,", {&mark, 1}) ? std::optional(Status::Expected) : std::nullopt;
+    }
 }
 
 bool skipProgress(std::string_view& text) {

@@ -21,6 +21,14 @@ std::optional<Status> trailingVerdict(std::string_view text);
 /// Removes "   [ 75%]" or "[ 3/40]" from the end.
 bool skipProgress(std::string_view& text);
 
+/// What one of the marks in "..F.s" stands for.
+std::optional<Status> statusOfMark(char mark);
+
+/// The title in "==== FAILURES ====", or nothing.
+std::string_view partTitle(std::string_view text);
+/// Whether the part with that title belongs to the report that follows the tests.
+bool isReportPart(std::string_view title);
+
 /// The totals of "==== 1 failed, 28 passed, 1 warning in 0.10s ====".
 std::optional<Counts> parsePytestTotals(std::string_view text);
 

@@ -8,7 +8,8 @@ namespace {
 constexpr auto kTriggers =
     std::to_array<std::string_view>({"T E S T S", "Tests run: ", "<<< FAILURE!", "<<< ERROR!",
                                      "] Failures:", "] Errors:", "Flakes:", "Flaked tests:", "The forked VM terminated",
-                                     "Process Exit Code: ", "Crashed tests:", "There was a timeout", "BUILD FAILURE"});
+                                     "Process Exit Code: ", "Crashed tests:", "There was a timeout", "BUILD FAILURE",
+                                     "BUILD SUCCESS", "--- maven-surefire-plugin:"});
 
 const Pattern kLevel(R"(^(?:\[(?:INFO|WARNING|WARN|ERROR)\]|Error:|Warning:) ?)");
 const Pattern kCounts(R"(^Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+)");
@@ -41,8 +42,10 @@ private:
         const Match level = kLevel.find(line.text);
         const std::string_view body = line.text.substr(level ? level.end() : 0);
         const std::string_view text = trimLeft(body);
-        if (level)
+        if (level) {
             finish();
+            followMaven(text);
+        }
         if (text == "T E S T S") {
             finish();
             begin();
@@ -60,6 +63,14 @@ private:
         }
         m_list = List::None;
         return Claim::Done;
+    }
+
+    /// A fork that died is missing from the total, which can be green. Maven tells of it only at the end of the build.
+    void followMaven(std::string_view text) {
+        if (text == "T E S T S" || text.starts_with("--- maven-surefire-plugin:"))
+            assembler().record().awaitsVerdict = true;
+        else if (text == "BUILD SUCCESS" || text == "BUILD FAILURE")
+            assembler().record().awaitsVerdict = false;
     }
 
     /// A class's line has a time, and the total has none.

@@ -109,10 +109,7 @@ bool ExceptionText::readPython(std::string_view text, const Line& line) {
     if (std::optional<Frame> frame = parsePythonFrame({text, line.number})) {
         if (m_links.empty() || !m_links[m_current].isPython)
             addLink(m_links.size(), m_links.empty() ? Relation::Cause : Relation::Embedded, true);
-        std::vector<Frame>& frames = m_links[m_current].stack.frames;
-        if (frames.size() == limits::kFramesPerStack) // the innermost are still to come
-            frames.erase(frames.begin(), frames.begin() + limits::kFramesPerStack / 2);
-        m_budget.addFrame(m_links[m_current].stack, std::move(*frame));
+        m_budget.addInnerFrame(m_links[m_current].stack, std::move(*frame));
         return true;
     }
     if (m_links.empty() || !m_links[m_current].isPython)

@@ -70,11 +70,11 @@ bool PytestTraceback::readPlace(const Line& line) {
     const std::string function = !match[3].empty()    ? std::string(match[3])
                                  : m_function.empty() ? "<module>"
                                                       : m_function;
-    m_budget.addFrame(m_links.back().stack, {.function = function,
-                                             .file = std::string(match[1]),
-                                             .line = toCount(match[2]),
-                                             .logLine = line.number,
-                                             .language = Language::Python});
+    m_budget.addInnerFrame(m_links.back().stack, {.function = function,
+                                                  .file = std::string(match[1]),
+                                                  .line = toCount(match[2]),
+                                                  .logLine = line.number,
+                                                  .language = Language::Python});
     m_function.clear();
     return true;
 }
