@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace flakescope {
 namespace {
@@ -130,13 +131,25 @@ std::vector<QuotedLine> LineReader::linesBefore(LineNumber after) const {
     const std::string window = std::string(tailOf(m_history, kHistoryBytes - recent.size())).append(recent);
     std::vector<QuotedLine> lines;
     std::string stripped;
+    std::string continued; // the parts of a split line that were seen so far
+    std::string joined;
     std::string_view rest = window;
     for (LineNumber number = m_nextLine - 1; number > after && skipSuffix(rest, "\n"); --number) {
         const std::string_view raw = afterLast(rest, "\n");
         rest.remove_suffix(raw.size());
         if (rest.empty() && window.size() == kHistoryBytes) // its start is out of sight
             break;
-        Line line{trimRight(hasEscapes(raw) ? stripEscapes(raw, stripped) : raw)};
+        std::string_view text = hasEscapes(raw) ? stripEscapes(raw, stripped) : raw;
+        if (m_prefixes.splitsLines() && !trimLeft(text).empty()) {
+            skipSuffix(text, "\r");
+            const std::optional<std::string_view> more = Prefixes::continuation(text);
+            continued.insert(0, more.value_or(text));
+            if (more)
+                continue;
+            joined = std::exchange(continued, {});
+            text = joined;
+        }
+        Line line{trimRight(text)};
         m_prefixes.peel(line);
         line.text = afterLast(line.text, "\r");
         if (!line.text.empty() && line.stream == m_stream && number < m_number)

@@ -46,13 +46,16 @@ std::optional<QuotedLine> echoedCommand(const std::vector<QuotedLine>& lines) {
 void addLeadUp(Incident& crash, std::vector<QuotedLine> lines, bool mayHoldCause) {
     constexpr size_t kLastFew = 3;
     constexpr size_t kMostLines = 8;
-    std::erase_if(lines, [](const QuotedLine& line) {
+    const auto isFiller = [](const QuotedLine& line) {
         return line.text.find_first_not_of("-=*~ #") == std::string::npos || echoed(line.text) ||
                line.text.starts_with(repeatlog::kMark);
-    });
+    };
+    // Not by line numbers, which count blank lines and those of other processes.
+    const auto between = std::find_if_not(lines.rbegin(), lines.rend(), isFiller) - lines.rbegin();
+    std::erase_if(lines, isFiller);
     const bool isDeliberate =
         !crash.signal || crash.signal == Signal::Abrt || crash.signal == Signal::Trap || crash.signal == Signal::Ill;
-    const bool isRightBefore = isDeliberate && !lines.empty() && crash.blowLine - lines.back().line <= 2;
+    const bool isRightBefore = isDeliberate && !lines.empty() && between <= 1;
     const Match logged = isRightBefore ? kFatalLog.match(lines.back().text) : Match();
     if (logged || (isRightBefore && mayHoldCause && kGivingUp.matches(lines.back().text))) {
         crash.line = crash.blowLine = lines.back().line;

@@ -277,7 +277,10 @@ private slots:
                                           whole.outcome == Outcome::TimedOut ||
                                           std::ranges::count(cut.sessions, true, &SessionInfo::finished) <
                                               std::ranges::count(whole.sessions, true, &SessionInfo::finished);
-                if (crashesIn(cut) > crashesIn(whole) && !mayBeCleared)
+                // glog opens every signal alike. Only a later line can say that this one was a request to stop.
+                const bool lacksSignal =
+                    whole.outcome == Outcome::Incomplete && !cut.incidents.empty() && !cut.incidents.back().signal;
+                if (crashesIn(cut) > crashesIn(whole) && !mayBeCleared && !lacksSignal)
                     report(sample, change, "a new crash: " + outline(cut));
             }
         }

@@ -25,7 +25,7 @@ public:
             return Claim::More;
         }
         if (m_headerLine != 0 && (!text.starts_with('#') || line.number > m_headerLine + 8))
-            finish();
+            announce({.message = m_header}); // no reason followed
         if (text.starts_with("# ") && contains(text, kNoMemory)) {
             m_header = kNoMemory;
         } else if (contains(text, kFatal) && text.ends_with(':')) {
@@ -37,9 +37,9 @@ public:
         return Claim::More;
     }
 
-    /// A header that no reason followed.
+    /// The log may end in a header. After a known death, that is the start of its hs_err file.
     void finish() override {
-        if (m_headerLine != 0)
+        if (m_headerLine != 0 && (!m_death || m_death->wasOutlived()))
             announce({.message = m_header});
     }
 
