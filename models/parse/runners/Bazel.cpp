@@ -73,6 +73,7 @@ private:
             finish();
             session().end();
         } else if (kHeader.matches(line.text)) {
+            closeOutput(line.number - 1);
             finish();
             begin();
         } else {
