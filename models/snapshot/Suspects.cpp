@@ -29,7 +29,7 @@ Suspects findSuspects(const Snapshot& snapshot, unsigned jobs, const std::stop_t
 
     // The 5% is shared evenly among the groups, and within a group among the kinds that it can have.
     const FacetCandidates facets(trials);
-    const bool hasOrder = collection.hasTimes || collection.facetNamed("number");
+    const bool hasOrder = collection.hasTimes || collection.isSplit || collection.facetNamed("number");
     const auto hasTests = [&](const Cohort& cohort) { return cohort.isOrdered && trials.testCount() > 1; };
     std::vector<double> alphas;
     for (const Cohort& cohort : cohorts) {

@@ -39,7 +39,13 @@ OtherFolder::OtherFolder(Workspace& main)
         m_button->setText(tr("Dismiss"));
         show();
     });
-    connect(&m_workspace, &Workspace::opened, this, &OtherFolder::opened);
+    connect(&m_workspace, &Workspace::opened, this, [this] {
+        const Collection& collection = m_workspace.snapshot()->collection();
+        if (collection.runs.empty()) // a workspace would wait for logs, but there is nothing to compare yet
+            emit m_workspace.loadFailed(tr("%1 holds no logs.").arg(QString::fromStdString(collection.title())));
+        else
+            emit opened();
+    });
     connect(&m_workspace, &Workspace::snapshotChanged, this, &OtherFolder::changed);
     connect(&main, &Workspace::snapshotChanged, this, [this] {
         if (m_followed.lock() != m_main.snapshot()->sharedCollection())
