@@ -9,6 +9,7 @@ add_subdirectory(models)
 if(FLAKESCOPE_QT)
     add_subdirectory(views)
     add_subdirectory(app)
+    add_subdirectory(packaging)
 endif()
 
 include(CTest)

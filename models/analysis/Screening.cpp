@@ -33,8 +33,8 @@ int64_t Screen::mostControls(uint32_t hits) {
 bool Screen::isHopeless(uint32_t having, uint32_t seen, int64_t most) const {
     if (having > most)
         return true;
-    // Chernoff's bound: one that would just pass is this common in a sample less than once in 20,000 times.
-    constexpr double kLogOdds = 10;
+    // Chernoff's bound: one that would just pass is this common in a sample less than once in 1,000 times.
+    constexpr double kLogOdds = 7;
     const double allowed = (static_cast<double>(most) + 0.5) / m_cohort.controls;
     const double share = static_cast<double>(having) / seen;
     if (share <= allowed)

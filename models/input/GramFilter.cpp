@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <numeric>
+#include <unordered_map>
 
 namespace flakescope {
 namespace {
 
 constexpr size_t kGramBytes = 4;
-constexpr int kHashBits = 18; // 32 KiB, which stays in the first-level cache
+constexpr int kHashBits = 16;
+constexpr int kContextBits = 18;
 constexpr int kBucketBits = 12;
 
 uint32_t gramAt(const char* at) {
@@ -21,12 +24,20 @@ uint32_t gramAt(const char* at) {
 uint32_t hashOf(uint32_t gram) {
     return gram * 0x9e3779b1 >> (32 - kHashBits);
 }
+/// Of the six bytes that start with a gram, or end with it.
+size_t contextHashOf(const char* at) {
+    uint16_t rest = 0;
+    std::memcpy(&rest, at + kGramBytes, sizeof rest);
+    return (gramAt(at) | uint64_t{rest} << 32) * 0x9e3779b97f4a7c15 >> (64 - kContextBits);
+}
+
 uint32_t bucketOf(uint32_t gram) {
     return hashOf(gram) >> (kHashBits - kBucketBits);
 }
 
-/// The start of the seven bytes that ordinary text is least likely to share grams with.
-size_t rarestWindow(std::string_view literal) {
+/// The start of the seven bytes that ordinary text is least likely to share grams with. What many triggers have
+/// ("signal", "failed") many logs have too.
+size_t rarestWindow(std::string_view literal, const std::unordered_map<uint32_t, size_t>& uses) {
     const auto rarity = [](char c) {
         constexpr std::string_view kCommonestFirst = " 0etaoinsr1ld2c:.-_/um=phfgbvwykx";
         return std::min(kCommonestFirst.find(c), kCommonestFirst.size());
@@ -38,7 +49,9 @@ size_t rarestWindow(std::string_view literal) {
             const std::string_view gram = literal.substr(i, kGramBytes);
             const bool isRule = gram.find_first_not_of(gram[0]) == std::string_view::npos;
             commonest =
-                std::min(commonest, isRule ? 0 : rarity(gram[0]) + rarity(gram[1]) + rarity(gram[2]) + rarity(gram[3]));
+                std::min(commonest, isRule ? 0
+                                           : (rarity(gram[0]) + rarity(gram[1]) + rarity(gram[2]) + rarity(gram[3])) *
+                                                 16 / uses.at(gramAt(gram.data())));
         }
         best = std::max(best, {commonest, start});
     }
@@ -48,15 +61,21 @@ size_t rarestWindow(std::string_view literal) {
 } // namespace
 
 GramFilter::GramFilter(std::vector<Trigger> triggers)
-    : m_triggers(std::move(triggers)), m_bits(size_t{1} << (kHashBits - 6)),
+    : m_triggers(std::move(triggers)), m_isGram(size_t{1} << kHashBits), m_isContext(size_t{1} << kContextBits),
       m_bucketStarts((size_t{1} << kBucketBits) + 1) {
+    std::unordered_map<uint32_t, size_t> uses;
+    for (const Trigger& trigger : m_triggers) {
+        for (size_t at = 0; at + kGramBytes <= trigger.literal.size(); ++at)
+            ++uses[gramAt(trigger.literal.data() + at)];
+    }
     for (uint32_t trigger = 0; trigger < m_triggers.size(); ++trigger) {
         const std::string& literal = m_triggers[trigger].literal;
-        const auto window = static_cast<uint32_t>(rarestWindow(literal));
+        const auto window = static_cast<uint32_t>(rarestWindow(literal, uses));
         for (uint32_t offset = window; offset < window + kGramBytes; ++offset) {
             const uint32_t gram = gramAt(literal.data() + offset);
             m_grams.push_back({gram, trigger, offset});
-            m_bits[hashOf(gram) >> 6] |= uint64_t{1} << (hashOf(gram) & 63);
+            m_isGram[hashOf(gram)] = 1;
+            m_isContext[contextHashOf(literal.data() + (offset < window + 2 ? offset : offset - 2))] = 1;
             ++m_bucketStarts[bucketOf(gram) + 1];
         }
     }
@@ -64,37 +83,43 @@ GramFilter::GramFilter(std::vector<Trigger> triggers)
     std::partial_sum(m_bucketStarts.begin(), m_bucketStarts.end(), m_bucketStarts.begin());
 }
 
-/// The answer is the lowest bit.
-inline uint64_t GramFilter::mayBeGram(const char* at) const {
-    const uint32_t hash = hashOf(gramAt(at));
-    return m_bits[hash >> 6] >> (hash & 63);
-}
-
 void GramFilter::confirm(std::string_view text, size_t at, std::vector<Prefilter::Hit>& hits) const {
     const uint32_t bytes = gramAt(text.data() + at);
     for (uint32_t i = m_bucketStarts[bucketOf(bytes)]; i < m_bucketStarts[bucketOf(bytes) + 1]; ++i) {
         const Gram& gram = m_grams[i];
-        if (gram.bytes == bytes && at >= gram.offset &&
+        if (gram.bytes == bytes && at >= gram.offset && text[at - gram.offset] == m_triggers[gram.trigger].literal[0] &&
             text.substr(at - gram.offset).starts_with(m_triggers[gram.trigger].literal))
             hits.push_back({at + kGramBytes, m_triggers[gram.trigger].interest});
     }
 }
 
 void GramFilter::scan(std::string_view text, std::vector<Prefilter::Hit>& hits) const {
-    // The positions to confirm are first collected without a branch, which would be mispredicted for each.
-    constexpr size_t kBlockBytes = 2048;
-    std::array<uint16_t, kBlockBytes / kGramBytes + 1> found{};
-    for (size_t start = 0; start + kGramBytes <= text.size(); start += kBlockBytes) {
-        const char* const block = text.data() + start;
-        const size_t size = std::min(kBlockBytes, text.size() - start) / kGramBytes * kGramBytes;
-        size_t count = 0;
-#pragma GCC unroll 8
-        for (size_t at = 0; at < size; at += kGramBytes) {
-            found[count] = static_cast<uint16_t>(at);
-            count += mayBeGram(block + at) & 1;
+    // The first sieve has no branch, which would be mispredicted for each position that passes.
+    constexpr size_t kProbes = 64;
+    constexpr size_t kAround = 2;
+    const uint8_t* const isGram = m_isGram.data();
+    const uint8_t* const isContext = m_isContext.data();
+    if (text.size() < kGramBytes)
+        return;
+    confirm(text, 0, hits); // nothing stands before it to look at
+    size_t at = kGramBytes;
+    for (; at + kProbes * kGramBytes + kAround <= text.size(); at += kProbes * kGramBytes) {
+        const char* const block = text.data() + at;
+        std::array<uint64_t, 2> halves{};
+#pragma GCC unroll 32
+        for (size_t i = kProbes / 2; i-- > 0;) {
+            halves[0] = halves[0] * 2 + isGram[hashOf(gramAt(block + i * kGramBytes))];
+            halves[1] = halves[1] * 2 + isGram[hashOf(gramAt(block + (i + kProbes / 2) * kGramBytes))];
         }
-        for (size_t i = 0; i < count; ++i)
-            confirm(text, start + found[i], hits);
+        for (uint64_t passed = halves[0] | halves[1] << 32; passed != 0; passed &= passed - 1) {
+            const size_t offset = static_cast<size_t>(std::countr_zero(passed)) * kGramBytes;
+            if ((isContext[contextHashOf(block + offset)] | isContext[contextHashOf(block + offset - kAround)]) != 0)
+                confirm(text, at + offset, hits);
+        }
+    }
+    for (; at + kGramBytes <= text.size(); at += kGramBytes) {
+        if (isGram[hashOf(gramAt(text.data() + at))] != 0)
+            confirm(text, at, hits);
     }
 }
 

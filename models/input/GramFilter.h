@@ -23,12 +23,12 @@ private:
         uint32_t offset; ///< in the literal
     };
 
-    uint64_t mayBeGram(const char* at) const;
     void confirm(std::string_view text, size_t at, std::vector<Prefilter::Hit>& hits) const;
 
     std::vector<Trigger> m_triggers;
-    std::vector<uint64_t> m_bits; ///< by hash
-    std::vector<Gram> m_grams;    ///< by bucket
+    std::vector<uint8_t> m_isGram;    ///< by hash
+    std::vector<uint8_t> m_isContext; ///< by the hash of a gram with the two bytes after it, or before it
+    std::vector<Gram> m_grams;        ///< by bucket
     std::vector<uint32_t> m_bucketStarts;
 };
 

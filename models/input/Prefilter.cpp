@@ -1,6 +1,7 @@
 #include "input/Prefilter.h"
 
 #include "input/GramFilter.h"
+#include "input/Sidekick.h"
 
 #include <hs.h>
 
@@ -44,7 +45,8 @@ Prefilter::Prefilter(const std::vector<Trigger>& triggers) {
         hs_free_compile_error(error);
 }
 
-Prefilter::Scanner::Scanner(const Prefilter& prefilter) : m_prefilter(prefilter) {
+Prefilter::Scanner::Scanner(const Prefilter& prefilter, bool usesTwoThreads)
+    : m_prefilter(prefilter), m_sidekick(usesTwoThreads ? std::make_shared<Sidekick>() : nullptr) {
     hs_scratch_t* scratch = nullptr;
     if (prefilter.works() && hs_alloc_scratch(prefilter.m_database.get(), &scratch) != HS_SUCCESS)
         throw std::bad_alloc();
@@ -68,12 +70,24 @@ void Prefilter::Scanner::scan(std::string_view text, std::vector<Hit>& hits) con
         found.hits.push_back({static_cast<size_t>(to), found.interests[id]});
         return 0;
     };
-    hs_scan(m_prefilter.m_database.get(), text.data(), static_cast<unsigned>(text.size()), 0, m_scratch.get(), onMatch,
-            &context);
-    if (!std::ranges::is_sorted(m_short, {}, &Hit::end))
-        std::ranges::sort(m_short, {}, &Hit::end);
-    if (m_prefilter.m_grams)
-        m_prefilter.m_grams->scan(text, m_long);
+    const auto scanShort = [&] {
+        hs_scan(m_prefilter.m_database.get(), text.data(), static_cast<unsigned>(text.size()), 0, m_scratch.get(),
+                onMatch, &context);
+        if (!std::ranges::is_sorted(m_short, {}, &Hit::end))
+            std::ranges::sort(m_short, {}, &Hit::end);
+    };
+    const auto scanLong = [&] {
+        if (m_prefilter.m_grams)
+            m_prefilter.m_grams->scan(text, m_long);
+    };
+    constexpr size_t kWorthSharing = 16 << 10;
+    if (m_sidekick && text.size() >= kWorthSharing) {
+        m_long.reserve(text.size()); // so that the other thread need not allocate
+        m_sidekick->runBeside(std::ref(scanShort), std::ref(scanLong));
+    } else {
+        scanShort();
+        scanLong();
+    }
     hits.resize(m_short.size() + m_long.size());
     std::ranges::merge(m_short, m_long, hits.begin(), {}, &Hit::end, &Hit::end);
 }

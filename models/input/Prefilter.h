@@ -21,6 +21,7 @@ struct Trigger {
 };
 
 class GramFilter;
+class Sidekick;
 
 /// Finds all of a set of literals: many long ones by a GramFilter, the rest by Vectorscan. Immutable; each thread scans
 /// through a Scanner of its own.
@@ -33,13 +34,15 @@ public:
 
     class Scanner {
     public:
-        explicit Scanner(const Prefilter& prefilter);
+        /// With `usesTwoThreads`, the two kinds of literals are looked for at the same time.
+        explicit Scanner(const Prefilter& prefilter, bool usesTwoThreads = false);
         /// Replaces `hits` with those in `text`, in order. A line has at least one per literal that it holds.
         void scan(std::string_view text, std::vector<Hit>& hits) const;
 
     private:
         const Prefilter& m_prefilter;
         std::shared_ptr<hs_scratch> m_scratch;
+        std::shared_ptr<Sidekick> m_sidekick;
         mutable std::vector<Hit> m_long;
         mutable std::vector<Hit> m_short;
     };

@@ -127,7 +127,8 @@ std::vector<Trigger> Grammar::collectTriggers() {
 }
 
 LogParser::LogParser(const Grammar& grammar, std::shared_ptr<NamePool> names, ParseOptions options)
-    : m_grammar(grammar), m_scanner(grammar.prefilter()), m_names(std::move(names)), m_options(std::move(options)) {}
+    : m_grammar(grammar), m_scanner(grammar.prefilter(), options.hasSpareProcessor), m_names(std::move(names)),
+      m_options(std::move(options)) {}
 
 ParsedLog LogParser::parse(TextStream& text) {
     const bool filters = m_options.prefilter && m_grammar.prefilter().works();

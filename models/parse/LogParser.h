@@ -29,6 +29,7 @@ struct ParseOptions {
     bool splitSessions = false;
     bool prefilter = true; ///< this and chunkBytes change the speed, never the result
     size_t chunkBytes = ChunkReader::kDefaultBytes;
+    bool hasSpareProcessor = false;
     std::stop_token stop;
     std::function<void(size_t)> onBytesRead;
 };

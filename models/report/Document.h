@@ -2,6 +2,7 @@
 
 // A report as blocks of text, from which the plain text, the markdown and the PDF are all made.
 
+#include <cstdint>
 #include <string>
 #include <variant>
 #include <vector>

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <mutex>
 #include <set>
 
@@ -31,7 +32,8 @@ uint64_t hashOf(std::string_view text) {
 /// The first line at which each distinct text stands, in a table that is quick to probe.
 class FirstLines {
 public:
-    explicit FirstLines(size_t most) : m_most(most) {}
+    FirstLines(size_t most, size_t expected)
+        : m_most(most), m_slots(std::bit_ceil(std::max(kFirstSlots, expected * 4))) {}
 
     void add(uint64_t hash, LineNumber line) {
         uint64_t& slot = slotOf(hash);
@@ -62,7 +64,7 @@ private:
     }
 
     size_t m_most;
-    std::vector<uint64_t> m_slots = std::vector<uint64_t>(kFirstSlots);
+    std::vector<uint64_t> m_slots;
     std::vector<std::pair<uint64_t, LineNumber>> m_lines;
 };
 
@@ -85,15 +87,16 @@ void LineCandidates::read(std::span<const uint32_t> trials, bool areHits) {
         }
         std::atomic<size_t> readRuns = 0;
         reread(m_collection, batch, m_jobs, m_stop, [&]() -> LogReader {
-            return [&, lines = FirstLines(m_mostPerRun)](std::span<const RunId> runs, TextStream& text) mutable {
+            return [&, room = size_t{0}](std::span<const RunId> runs, TextStream& text) mutable {
                 RunId current = runs[0];
-                lines.take();
+                FirstLines lines(m_mostPerRun, room);
                 forEachMaskedLine(m_collection, runs, text, m_stop, [&](const MaskedLine& line) {
                     if (line.run != current)
                         found.at(std::exchange(current, line.run)) = lines.take();
                     lines.add(hashOf(line.text), line.number);
                 });
                 found.at(current) = lines.take();
+                room = found.at(current).size(); // the next log will be much like it
                 readRuns += runs.size();
             };
         });
@@ -147,7 +150,7 @@ Screen LineCandidates::screenOf(const Cohort& cohort, double alpha) const {
 
 void LineCandidates::readControls(const std::vector<Cohort>& cohorts, const std::vector<double>& alphas,
                                   std::vector<std::vector<Contender>>& contenders) {
-    for (size_t perCohort = 8; !m_stop.stop_requested(); perCohort += perCohort / 4) {
+    for (size_t perCohort = 4; !m_stop.stop_requested(); perCohort += perCohort / 4) {
         std::set<uint32_t> next;
         m_isWanted.assign(m_ids.size(), false);
         for (size_t i = 0; i < cohorts.size(); ++i) {

@@ -170,11 +170,14 @@ std::shared_ptr<const Collection> loadAll(const std::vector<std::string>& paths,
 
     if (!unread.empty()) {
         const Grammar grammar(collection->rules);
+        constexpr uint64_t kLargeLog = 8 << 20;
+        const bool hasSpare = done.totalBytes > kLargeLog && 2 * unread.size() <= threadsFor(options.jobs);
         inParallel(unread.size(), options.jobs, [&](WorkQueue& queue) {
             LogParser parser(grammar, collection->names,
-                             {.splitSessions = options.splitSessions, .stop = stop, .onBytesRead = [&](size_t bytes) {
-                                  done.bytes += bytes;
-                              }});
+                             {.splitSessions = options.splitSessions,
+                              .hasSpareProcessor = hasSpare,
+                              .stop = stop,
+                              .onBytesRead = [&](size_t bytes) { done.bytes += bytes; }});
             for (std::optional<size_t> next = queue.next(); next && !stop.stop_requested(); next = queue.next()) {
                 FileResult& result = results[unread[*next]];
                 result = readFile(found.files[unread[*next]], parser, options, stop);

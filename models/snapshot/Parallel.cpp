@@ -8,6 +8,11 @@
 
 namespace flakescope {
 
+size_t threadsFor(unsigned jobs) {
+    constexpr unsigned kMostByDefault = 16; // beyond this, memory bandwidth is the limit
+    return jobs != 0 ? jobs : std::clamp(std::thread::hardware_concurrency(), 1U, kMostByDefault);
+}
+
 void inParallel(size_t count, unsigned jobs, const std::function<void(WorkQueue&)>& worker) {
     WorkQueue queue(count);
     std::mutex mutex;
@@ -21,9 +26,7 @@ void inParallel(size_t count, unsigned jobs, const std::function<void(WorkQueue&
         }
     };
     {
-        constexpr unsigned kMostByDefault = 16; // beyond this, memory bandwidth is the limit
-        const size_t wanted =
-            std::min<size_t>(count, jobs != 0 ? jobs : std::min(std::thread::hardware_concurrency(), kMostByDefault));
+        const size_t wanted = std::min(count, threadsFor(jobs));
         std::vector<std::jthread> others;
         for (size_t i = 1; i < wanted; ++i) {
             try {

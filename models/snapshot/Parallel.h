@@ -21,7 +21,10 @@ private:
     size_t m_count;
 };
 
-/// Runs `worker` on `jobs` threads (0: one per processor), this one among them, and waits for all.
+/// `jobs`, or for 0 one per processor.
+size_t threadsFor(unsigned jobs);
+
+/// Runs `worker` on threadsFor(jobs) threads, this one among them, and waits for all.
 /// An exception from any of them is thrown again here.
 void inParallel(size_t count, unsigned jobs, const std::function<void(WorkQueue&)>& worker);
 

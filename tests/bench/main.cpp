@@ -7,6 +7,7 @@
 #include <QHeaderView>
 #include <QTabBar>
 #include <QThreadPool>
+#include <QTimer>
 
 #include <cstdio>
 

@@ -7,8 +7,7 @@ namespace flakescope {
 namespace {
 
 constexpr auto kTriggers =
-    std::to_array<std::string_view>({"0 test", "1 test", "2 test", "3 test", "4 test", "5 test", "6 test", "7 test",
-                                     "8 test", "9 test", " ...", "test result: ", " stdout ----", " panicked at ",
+    std::to_array<std::string_view>({"running ", " ...", "test result: ", " stdout ----", " panicked at ",
                                      "didn't exit successfully", "error: test failed", "error: could not compile"});
 
 const Pattern kHeader(R"(^running \d+ tests?$)");

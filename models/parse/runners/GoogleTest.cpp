@@ -33,7 +33,7 @@ std::optional<MarkedLine> findMark(std::string_view text) {
         if (here.size() < 6 || (here[1] != ' ' && here[1] != '='))
             continue;
         for (const auto& [literal, mark] : kMarks) {
-            if (here.starts_with(literal) && (at == 0 || !isQuoted(text, at)))
+            if (here[3] == literal[3] && here.starts_with(literal) && (at == 0 || !isQuoted(text, at)))
                 return MarkedLine{mark, trimLeft(here.substr(kMarkLength))};
         }
         for (const auto& [literal, mark] : kMarks) {

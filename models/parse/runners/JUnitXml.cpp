@@ -28,7 +28,7 @@ std::string_view attribute(const pugi::xml_node& node, const char* name) {
 std::string testName(const pugi::xml_node& test) {
     const std::string name(attribute(test, "name"));
     const std::string_view className = attribute(test, "classname");
-    const std::string file = replaceAll(attribute(test, "file"), "\\", "/");
+    std::string file = replaceAll(attribute(test, "file"), "\\", "/");
     if (file.ends_with(".py")) { // pytest: the classname is the file's dotted path, then the classes
         std::string_view classes = className;
         if (className.empty())

@@ -1,0 +1,63 @@
+#include "input/Prefilter.h"
+#include "tests/support/Registry.h"
+#include "text/Mask.h"
+
+#include <QTest>
+
+#include <random>
+
+using namespace flakescope;
+
+class PrefilterTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    /// Few letters, so that literals overlap and nearly match all the time; texts of every length and alignment.
+    void everyLineGetsJustTheLiteralsThatItHolds() {
+        std::mt19937_64 random(1);
+        const auto word = [&](size_t size) {
+            std::string text(size, ' ');
+            std::ranges::generate(text, [&] { return static_cast<char>('a' + random() % 3); });
+            return text;
+        };
+        std::vector<Trigger> triggers;
+        triggers.reserve(60);
+        for (size_t i = 0; i < 60; ++i)
+            triggers.push_back({word(5 + i % 7), Interest{1} << i});
+        const Prefilter prefilter(triggers);
+        for (int round = 0; round < 200; ++round) {
+            std::string text;
+            std::vector<size_t> ends;
+            std::vector<Interest> expected;
+            for (size_t lines = round % 50 == 0 ? 2000 : 1 + random() % 40; lines > 0; --lines) {
+                const std::string line = word(random() % 30);
+                ends.push_back((text += line + '\n').size());
+                Interest& interest = expected.emplace_back();
+                for (const Trigger& trigger : triggers)
+                    interest |= line.find(trigger.literal) != std::string::npos ? trigger.interest : 0;
+            }
+            std::vector<Prefilter::Hit> hits;
+            Prefilter::Scanner(prefilter, round % 100 == 0).scan(text, hits);
+            QVERIFY(std::ranges::is_sorted(hits, {}, &Prefilter::Hit::end));
+            std::vector<Interest> found(expected.size());
+            for (const Prefilter::Hit& hit : hits)
+                found[static_cast<size_t>(std::ranges::lower_bound(ends, hit.end) - ends.begin())] |= hit.interest;
+            QVERIFY(found == expected);
+        }
+    }
+
+    void maskingHidesWhatVaries() {
+        std::string buffer;
+        const auto masked = [&](std::string_view line) {
+            return QString::fromStdString(std::string(maskLine(line, buffer)));
+        };
+        QCOMPARE(masked("  node07 took   -1.5 ms at 0x7f01 "), "node# took # ms at #");
+        QCOMPARE(masked("commit deadbeef0123456789abcdef, at 07:08:09"), "commit #, at #");
+        QCOMPARE(masked("test_case_12 caf\xc3\xa9 feed"), "test_case_# caf\xc3\xa9 feed");
+        QCOMPARE(masked("7"), "#");
+        QCOMPARE(masked(""), "");
+    }
+};
+
+FLAKESCOPE_TEST(PrefilterTest)
+#include "PrefilterTest.moc"
