@@ -32,7 +32,7 @@ public:
     /// False once so many of the controls have it that it cannot pass. Looks at controls from all over the cohort, and
     /// for nearly all candidates at just a few. `isKnown` says which trials can be asked.
     template <typename Find, typename IsKnown>
-    bool mayPass(uint32_t hits, Find find, IsKnown isKnown) {
+    bool mayPass(uint32_t hits, const Find& find, const IsKnown& isKnown) {
         const int64_t most = mostControls(hits);
         const std::vector<Window>& windows = *m_cohort.reached;
         const size_t stride = strideOver(windows.size());

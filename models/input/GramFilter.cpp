@@ -51,7 +51,7 @@ size_t rarestWindow(std::string_view literal, const std::unordered_map<uint32_t,
             commonest =
                 std::min(commonest, isRule ? 0
                                            : (rarity(gram[0]) + rarity(gram[1]) + rarity(gram[2]) + rarity(gram[3])) *
-                                                 16 / uses.at(gramAt(gram.data())));
+                                                 16 / uses.at(gramAt(literal.data() + i)));
         }
         best = std::max(best, {commonest, start});
     }

@@ -5,6 +5,7 @@
 #include "trial/RepeatLog.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace flakescope {
 namespace {
@@ -30,15 +31,15 @@ std::optional<std::string_view> echoed(std::string_view text) {
 
 std::optional<QuotedLine> echoedCommand(const std::vector<QuotedLine>& lines) {
     std::optional<QuotedLine> command;
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-        const std::optional<std::string_view> text = echoed(line->text);
+    for (const QuotedLine& line : std::views::reverse(lines)) {
+        const std::optional<std::string_view> text = echoed(line.text);
         const bool isAssignment = text && kAssignment.matches(*text);
         if (command && !isAssignment)
             break;
         if (command)
-            command = {line->line, std::string(*text) + ' ' + command->text};
+            command = {line.line, std::string(*text) + ' ' + command->text};
         else if (text && !isAssignment && !kChore.matches(*text))
-            command = {line->line, std::string(*text)};
+            command = {line.line, std::string(*text)};
     }
     return command;
 }

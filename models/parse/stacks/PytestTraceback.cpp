@@ -5,6 +5,7 @@
 #include "trial/Limits.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace flakescope {
 namespace {
@@ -89,15 +90,15 @@ Incident PytestTraceback::take() {
         return m_native.take();
 
     bool isInChain = true;
-    for (auto link = links.rbegin(); link != links.rend(); ++link) {
-        isInChain = isInChain && link->stack.role != StackRole::Other;
+    for (auto& link : std::views::reverse(links)) {
+        isInChain = isInChain && link.stack.role != StackRole::Other;
         if (!isInChain)
-            link->stack.role = StackRole::Other;
-        else if (!link->headline.empty())
-            incident.cause = link->headline;
-        std::ranges::reverse(link->stack.frames);
-        link->stack.label = toUtf8(shortened(link->headline, 200));
-        incident.stacks.push_back(std::move(link->stack));
+            link.stack.role = StackRole::Other;
+        else if (!link.headline.empty())
+            incident.cause = link.headline;
+        std::ranges::reverse(link.stack.frames);
+        link.stack.label = toUtf8(shortened(link.headline, 200));
+        incident.stacks.push_back(std::move(link.stack));
     }
     if (quoted.hasFrames() && !quoted.cause.empty()) {
         incident.cause = quoted.cause;
