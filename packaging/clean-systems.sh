@@ -27,7 +27,7 @@ in_root() {
 window_opens() {
     cat <<END
 apt-get install -y -qq --no-install-recommends xvfb xauth xdotool >/dev/null
-xvfb-run -a bash -ec '$1 & timeout 120 xdotool search --sync --name "example . flakescope"; kill \$!'
+xvfb-run -a bash -ec '$1 & timeout 120 xdotool search --sync --name "example.*flakescope"; kill \$!'
 END
 }
 
