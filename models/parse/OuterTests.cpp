@@ -128,6 +128,7 @@ void Assembler::settleOuterDeath(Session& session, const OuterTest& test, Sessio
         session.finish(test.name, test.status, test.duration, test.line);
         death->session = &session;
         death->row = session.lastRowOf(testNamed(test.name));
+        death->previousRow = std::nullopt;
         death->previousRow.reset();
     }
 }

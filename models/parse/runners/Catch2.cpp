@@ -109,6 +109,8 @@ private:
             return;
         }
         Death& death = assembler().announce({.reporter = "Catch2", .signal = signal, .message = text, .test = m_test});
+        if (death.session != latest())
+            death.row = death.previousRow = std::nullopt; // they count within the other session
         death.session = latest();
     }
 
