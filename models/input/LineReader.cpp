@@ -1,6 +1,7 @@
 #include "input/LineReader.h"
 
 #include "input/Escapes.h"
+#include "input/GoEvents.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -120,6 +121,8 @@ void LineReader::deliver(std::string_view text, LineNumber number, Interest inte
         line.text = trimRight(text.substr(0, end));
         text.remove_prefix(std::min(end + 1, text.size()));
         m_prefixes.peel(line);
+        if (line.text.starts_with('{') && unwrapGoEvent(line, m_unwrapped))
+            interest = kEveryone; // the scan saw its triggers escaped
         m_stream = line.stream;
         if (!line.text.empty())
             m_wantsNext = m_sink->take(line, interest);
@@ -133,6 +136,7 @@ std::vector<QuotedLine> LineReader::linesBefore(LineNumber after) const {
     std::string stripped;
     std::string continued; // the parts of a split line that were seen so far
     std::string joined;
+    std::string unwrapped;
     std::string_view rest = window;
     for (LineNumber number = m_nextLine - 1; number > after && skipSuffix(rest, "\n"); --number) {
         const std::string_view raw = afterLast(rest, "\n");
@@ -152,6 +156,7 @@ std::vector<QuotedLine> LineReader::linesBefore(LineNumber after) const {
         Line line{trimRight(text)};
         m_prefixes.peel(line);
         line.text = afterLast(line.text, "\r");
+        unwrapGoEvent(line, unwrapped);
         if (!line.text.empty() && line.stream == m_stream && number < m_number)
             lines.push_back({number, toUtf8(line.text)});
     }

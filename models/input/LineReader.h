@@ -64,6 +64,7 @@ private:
     std::vector<Prefilter::Hit> m_lineHits;
     std::string m_stripped;
     std::string m_unlinked;
+    std::string m_unwrapped;
     std::string m_held; ///< GitLab's line that the next may continue
     LineNumber m_heldNumber = 0;
     std::string m_history;         ///< the end of the earlier chunks

@@ -20,7 +20,7 @@ Stream* Assembler::streamTagged(std::string_view tag) {
 }
 
 void Assembler::recognise(std::string_view name) {
-    name = before(name, ":");
+    name = before(name, ": ");
     if (std::ranges::find(m_record.dialects, name) == m_record.dialects.end())
         m_record.dialects.push_back(name);
 }
@@ -78,9 +78,10 @@ void Assembler::addContext(Death& death) {
     after = std::max(after, stream().lastActivity);
     Incident& incident = death.incident;
     if (Stack loose = std::exchange(m_looseStack, {}); !loose.frames.empty()) {
-        constexpr LineNumber kRightAfter = 8;
+        // backward-cpp ends with the innermost frame, and quotes its source.
+        const LineNumber mostBetween = loose.frames.front().logLine > loose.frames.back().logLine ? 24 : 8;
         const auto [first, last] = std::minmax(loose.frames.front().logLine, loose.frames.back().logLine);
-        if (incident.line - last <= kRightAfter && last > after) {
+        if (incident.line - last <= mostBetween && last > after) {
             incident.blowLine = std::max<LineNumber>(first - 1, after + 1);
             Stack& stack = budget().addStack(incident, StackRole::Faulting, loose.label);
             for (Frame& frame : loose.frames)

@@ -84,6 +84,12 @@ private:
 
 } // namespace
 
+void Death::moveTo(Session* other) {
+    if (session != other)
+        row = previousRow = std::nullopt;
+    session = other;
+}
+
 bool Death::wasToldBy(std::string_view reporter) const {
     return std::ranges::find(reporters, reporter) != reporters.end();
 }

@@ -52,6 +52,8 @@ struct Death {
     bool inCapturedOutput = false;
     bool isFallout = false; ///< of a timeout or a request to stop
 
+    /// Rows count within a session, so those of another are dropped.
+    void moveTo(Session* other);
     bool wasToldBy(std::string_view reporter) const;
     /// Whether a runner in its stream showed life afterwards.
     bool wasOutlived() const { return stream->lastActivity > incident.line; }

@@ -18,6 +18,7 @@
     X(qtTestDialect)                                                                                                   \
     X(goTestDialect)                                                                                                   \
     X(junitConsoleDialect)                                                                                             \
+    X(junitPlatformDialect)                                                                                            \
     X(surefireDialect)                                                                                                 \
     X(gradleDialect)                                                                                                   \
     X(teamCityDialect)                                                                                                 \

@@ -42,7 +42,7 @@ std::optional<Incident> takeUncaughtException(Record& record) {
     if (!record.sessions.empty() || !record.deaths.empty() || !record.timeouts.empty() || record.exceptions.empty())
         return std::nullopt;
     Incident& last = record.exceptions.back();
-    const Verdict* const verdict =
+    const LogVerdict* const verdict =
         record.verdicts.empty() || record.verdicts.back().line < last.line ? nullptr : &record.verdicts.back();
     const LineNumber end = last.blowLine; // the exception's dialect puts its last line here
     if (verdict ? verdict->outcome != Outcome::Failed : record.lineCount > end + 2)

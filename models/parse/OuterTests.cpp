@@ -126,10 +126,8 @@ void Assembler::settleOuterDeath(Session& session, const OuterTest& test, Sessio
     death->isFallout = false;
     if (!death->row && !incident.test) {
         session.finish(test.name, test.status, test.duration, test.line);
-        death->session = &session;
+        death->moveTo(&session);
         death->row = session.lastRowOf(testNamed(test.name));
-        death->previousRow = std::nullopt;
-        death->previousRow.reset();
     }
 }
 

@@ -16,7 +16,7 @@ struct FacetValue {
 };
 
 /// A word on the log as a whole, from outside any runner.
-struct Verdict {
+struct LogVerdict {
     LineNumber line;
     Outcome outcome; ///< Passed for an exit status of 0, Failed, or Incomplete for a run that was stopped
 };
@@ -33,7 +33,7 @@ struct Record {
     std::deque<Death> timeouts;
     std::deque<Finding> findings;
     std::vector<Incident> exceptions; ///< printed outside any runner's account of a failure
-    std::vector<Verdict> verdicts;
+    std::vector<LogVerdict> verdicts;
     std::vector<FacetValue> facets;
     std::vector<std::string_view> dialects;
     std::string command;

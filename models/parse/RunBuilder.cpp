@@ -48,7 +48,7 @@ public:
             m_parts[0].saw(Outcome::Failed, uncaught->line);
             m_parts[0].run.incidents.push_back(std::move(*uncaught));
         }
-        for (const Verdict& verdict : m_record.verdicts)
+        for (const LogVerdict& verdict : m_record.verdicts)
             addVerdict(verdict);
         addFacets();
 
@@ -152,7 +152,7 @@ private:
             part.saw(Outcome::Passed, line);
     }
 
-    void addVerdict(const Verdict& verdict) {
+    void addVerdict(const LogVerdict& verdict) {
         Part& part = partAt(verdict.line);
         // What a test prints about its own children is no verdict on the run.
         const std::deque<Session>& sessions = m_record.sessions;

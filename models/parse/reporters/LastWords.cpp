@@ -102,6 +102,9 @@ std::vector<Notice> lastWords() {
         resuming(handler(
             "lldb", {"stop reason = "},
             R"(thread #\d+.*stop reason = (?:signal )?(?P<signal>SIG(?:SEGV|ABRT|BUS|FPE|ILL)|EXC_BAD_[A-Z]+|EXC_ARITHMETIC))")),
+        // a.cc:7: failed: fatal error condition with message: 'SIGSEGV - Segmentation violation signal'
+        withoutFrames(handler("Catch2: compact", {"fatal error condition with message"},
+                              R"(\S+: failed: fatal error condition with message: '(?P<signal>SIG[A-Z]+) - )")),
         // psiginfo(), which ends backward-cpp's report: Segmentation fault (Address not mapped to object [0x8])
         withoutFrames(handler(
             "psiginfo",

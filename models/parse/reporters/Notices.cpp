@@ -113,7 +113,7 @@ private:
     }
 
     void announce(const Notice& notice, const Match& match, std::string_view message) {
-        const std::string_view tool = before(notice.reporter, ":");
+        const std::string_view tool = before(notice.reporter, ": ");
         if (notice.resumes && m_latest && m_latestTool == tool && assembler().isLatestNews(*m_latest)) {
             dropSingleFrame(m_latest->incident);
             m_stack.open(*m_latest, "stack");

@@ -128,6 +128,9 @@ std::vector<Notice> exitNotices() {
             Meaning::Exit, "exit status", {"xit status", "xit code", "xited with"},
             R"(^(?:[Ee]xit (?:status|code):? |(?:Command|Process|Program) exited with (?:non-zero |exit )?(?:status|code):? ))" +
                 code + R"(\.?$)"),
+        // It gives up before its session begins.
+        says(Meaning::Failure, "pytest", {"while loading conftest", "ERROR: usage: "},
+             R"(^(?:ImportError while loading conftest '|ERROR: usage: \S+ \[options\] \[file_or_dir\]))"),
         says(Meaning::Success, "Jenkins", {"Finished: SUCCESS"}, "^Finished: SUCCESS$"),
         says(Meaning::Failure, "Jenkins", {"Finished: FAILURE"}, "^Finished: FAILURE$"),
         says(Meaning::Success, "GitLab", {"Job succeeded"}, "^Job succeeded$"),

@@ -24,6 +24,11 @@ class Bazel final : public OuterRunner {
 public:
     explicit Bazel(Assembler& assembler) : OuterRunner(assembler, "bazel", kTriggers) {}
 
+    void readUnclaimed(const Line& line) override {
+        if (!m_shown.empty())
+            m_attempts[m_shown].back().details.addToMessage(line.text);
+    }
+
     /// A log that was cut before the table still shows the attempts that failed.
     void finish() override {
         for (auto& [target, attempts] : std::exchange(m_attempts, {})) {
@@ -41,6 +46,7 @@ private:
         bool timedOut = false;
         LineNumber firstLine = 0; ///< these two are of its output
         LineNumber lastLine = kLastLine - 1;
+        Incident details;
     };
 
     Claim readLine(Line& line) override {
@@ -133,6 +139,7 @@ private:
                .line = line,
                .duration = duration,
                .signal = attempt.signal,
+               .details = status == Status::Failed ? attempt.details : Incident(),
                .stream = &assembler().stream(),
                .firstLine = hasOutput ? attempt.firstLine : line});
         settle(hasOutput ? attempt.lastLine : line);

@@ -1,5 +1,7 @@
 // CTest's console output, and its LastTest.log.
 
+#include "parse/runners/CTest.h"
+
 #include "parse/runners/Runner.h"
 
 #include <set>
@@ -16,47 +18,14 @@ constexpr auto kTriggers = std::to_array<std::string_view>(
 const Pattern kStart(R"(^ +Start +(\d+): \S)");
 // 4/7 Test #4: name ....***Exception: SegFault  0.01 sec        A repeat has no "4/7".
 const Pattern kVerdict(
-    R"((\d+/\d+)? *Test +#(\d+): (.+?) \.*( +Passed|\*\*\*[A-Z].*?|Exit code 0x.*?|[A-Z][\w ]+\*\*\*Exception.*?)(?: +([\d.]+) sec)?$)");
+    R"((\d+/\d+)? *Test +#(\d+): (.+?)(?: \.*|\.{3,})( +Passed|\*\*\*[A-Z].*?|Exit code 0x.*?|[A-Z][\w ]+\*\*\*Exception.*?)(?: +([\d.]+) sec)?$)");
+// 4/7 Test #4: name        With --progress, that is all that a test which passes gets.
+const Pattern kProgress(R"(^ *\d+/\d+ Test +#\d+: )");
 //   3 - name (SEGFAULT)   label
 const Pattern kListed(R"(^\s*(\d+) - (.+) \(([A-Z][\w -]*)\)?(?: +[^()]*)?$)");
 const Pattern kSummary(R"(^\s*\d+% tests passed(?:,| out of))");
 // 3/9 Testing: name
 const Pattern kLogged(R"(^\d+/\d+ Testing: (.+))");
-
-/// `words` are those of a verdict line or of the closing list.
-void judge(OuterTest& test, std::string_view words) {
-    constexpr std::array<std::pair<std::string_view, Signal>, 9> kSignals{{{"segfault", Signal::Segv},
-                                                                           {"segmentation", Signal::Segv},
-                                                                           {"numerical", Signal::Fpe},
-                                                                           {"illegal", Signal::Ill},
-                                                                           {"aborted", Signal::Abrt},
-                                                                           {"killed", Signal::Kill},
-                                                                           {"bus error", Signal::Bus},
-                                                                           {"sigtrap", Signal::Trap},
-                                                                           {"sigpipe", Signal::Pipe}}};
-    const std::string text = lowercase(replaceAll(trim(words), "***", " "));
-    const std::string_view word = trim(text);
-    if (word == "passed") {
-        test.status = Status::Passed;
-    } else if (word.starts_with("skipped") || contains(word, "disabled")) {
-        test.status = Status::Skipped;
-    } else if (word.starts_with("failed")) {
-        test.status = Status::Failed;
-        test.details.addToMessage(trim(after(words, "Failed")));
-    } else {
-        for (const auto& [name, signal] : kSignals)
-            test.signal = contains(word, name) ? signal : test.signal;
-        const std::string_view code = before(after(word, "exit code "), " ");
-        if (!code.empty())
-            test.signal = signalOfExitCode(toNumber(code).value_or(0));
-        // A missing DLL, or a request to stop, is an "exception" too.
-        const bool died =
-            test.signal || (code.empty() && !contains(word, "terminated") && !contains(word, "interrupt") &&
-                            (contains(word, "exception") || word == "other_fault"));
-        test.status = word.starts_with("timeout") ? Status::TimedOut : died ? Status::Crashed : Status::Error;
-        test.details.addToMessage(trim(replaceAll(words, "***", " ")));
-    }
-}
 
 class CTest final : public OuterRunner {
 public:
@@ -72,7 +41,7 @@ private:
             readVerdict(verdict, line);
             return m_isEcho || wantsOutput() ? Claim::More : Claim::Done;
         }
-        if (readFraming(line)) {
+        if (kProgress.matches(line.text) || readFraming(line)) {
             m_isEcho = false;
             return m_inList ? Claim::More : Claim::Done;
         }
@@ -88,17 +57,23 @@ private:
             begin();
             m_started.clear();
             m_judged.clear();
+            m_namesPasses = false;
         } else if (const Match start = kStart.match(line.text)) {
             settle(line.number - 1);
             session();
             m_started[toCount(start[1])] = line.number;
+            m_namesPasses = true;
         } else if (kSummary.matches(text) || (text.starts_with("End testing: ") && isOpen())) {
             settle(line.number - 1);
             Session& ended = session();
             ended.failed = ended.failed || countAfter(text, "passed, ") > 0;
+            const uint32_t failed = countAfter(text, "passed, ");
+            const uint32_t passed = remainderOf(countAfter(text, "out of "), failed);
             if (ended.isExcerpt && m_judged.empty()) {
-                const uint32_t failed = countAfter(text, "passed, ");
-                ended.totals = Counts{remainderOf(countAfter(text, "out of "), failed), failed};
+                ended.totals = Counts{passed, failed};
+            } else if (!ended.isExcerpt && !m_namesPasses && passed > 0) { // --progress
+                ended.totals = Counts{passed};
+                ended.info.namesPasses = false;
             }
             ended.end();
         } else if (text == "The following tests FAILED:" || text == "Errors while running CTest") {
@@ -119,7 +94,8 @@ private:
         const bool isRepeat = !m_judged.insert(number).second;
         session().repeats = session().repeats || isRepeat;
         OuterTest test{.name = verdict[3], .line = line.number, .duration = parseSeconds(verdict[5])};
-        judge(test, verdict[4]);
+        judgeByCTest(test, verdict[4]);
+        m_namesPasses = m_namesPasses || test.status == Status::Passed;
         const auto started = m_started.extract(number);
         const LineNumber first = started ? started.mapped() : 1;
         if (Stream* const tagged = taggedOutput(verdict[2], first)) {
@@ -165,7 +141,7 @@ private:
         const Match listed = kListed.match(line.text);
         if (listed && m_judged.insert(toCount(listed[1])).second) {
             OuterTest test{.name = listed[2], .line = line.number};
-            judge(test, listed[3]);
+            judgeByCTest(test, listed[3]);
             defer(std::move(test));
             settle(line.number);
         }
@@ -210,6 +186,7 @@ private:
 
     std::map<uint32_t, LineNumber> m_started; ///< by the test's number
     std::set<uint32_t> m_judged;
+    bool m_namesPasses = false;
     bool m_inList = false;
     bool m_isEcho = false; ///< -V with --output-on-failure prints a failed test's output a second time
     std::string m_loggedName;
@@ -219,6 +196,40 @@ private:
 };
 
 } // namespace
+
+void judgeByCTest(OuterTest& test, std::string_view words) {
+    constexpr std::array<std::pair<std::string_view, Signal>, 9> kSignals{{{"segfault", Signal::Segv},
+                                                                           {"segmentation", Signal::Segv},
+                                                                           {"numerical", Signal::Fpe},
+                                                                           {"illegal", Signal::Ill},
+                                                                           {"aborted", Signal::Abrt},
+                                                                           {"killed", Signal::Kill},
+                                                                           {"bus error", Signal::Bus},
+                                                                           {"sigtrap", Signal::Trap},
+                                                                           {"sigpipe", Signal::Pipe}}};
+    const std::string text = lowercase(replaceAll(trim(words), "***", " "));
+    const std::string_view word = trim(text);
+    if (word == "passed") {
+        test.status = Status::Passed;
+    } else if (word.starts_with("skipped") || contains(word, "disabled")) {
+        test.status = Status::Skipped;
+    } else if (word.starts_with("failed")) {
+        test.status = Status::Failed;
+        test.details.addToMessage(trim(after(words, "Failed")));
+    } else {
+        for (const auto& [name, signal] : kSignals)
+            test.signal = contains(word, name) ? signal : test.signal;
+        const std::string_view code = before(after(word, "exit code "), " ");
+        if (!code.empty())
+            test.signal = signalOfExitCode(toNumber(code).value_or(0));
+        // A missing DLL, or a request to stop, is an "exception" too.
+        const bool died =
+            test.signal || (code.empty() && !contains(word, "terminated") && !contains(word, "interrupt") &&
+                            (contains(word, "exception") || word == "other_fault"));
+        test.status = word.starts_with("timeout") ? Status::TimedOut : died ? Status::Crashed : Status::Error;
+        test.details.addToMessage(trim(replaceAll(words, "***", " ")));
+    }
+}
 
 DialectInfo ctestDialect() {
     return describeRunner<CTest>(kTriggers);

@@ -11,6 +11,8 @@ constexpr auto kTriggers = std::to_array<std::string_view>(
 
 // a.cc:7: FAILED:        a.cc(7): PASSED:
 const Pattern kAssertion(R"([:(]\d+\)?: (FAILED|PASSED|SKIPPED|FAILED - but was ok|warning):$)");
+// 0.002 s: a test's name
+const Pattern kDuration(R"(^\d+\.\d+ s: )");
 const Pattern kSummary(R"(^(?:test cases: +\d+ \||All tests passed \(\d+ assertions? in \d+ test cases?\)))");
 
 bool isRule(std::string_view text, char of) {
@@ -77,7 +79,7 @@ private:
             m_isFatal = true;
             return Claim::More;
         } else {
-            if (isRule(text, '-') || isRule(text, '='))
+            if (isRule(text, '-') || isRule(text, '=') || (m_linesLeft > 0 && kDuration.matches(text)))
                 finish();
             return m_linesLeft > 0 ? Claim::Watching : Claim::NotMine;
         }
@@ -108,10 +110,9 @@ private:
             assembler().reportStop();
             return;
         }
-        Death& death = assembler().announce({.reporter = "Catch2", .signal = signal, .message = text, .test = m_test});
-        if (death.session != latest())
-            death.row = death.previousRow = std::nullopt; // they count within the other session
-        death.session = latest();
+        assembler()
+            .announce({.reporter = "Catch2", .signal = signal, .message = text, .test = m_test})
+            .moveTo(latest());
     }
 
     void readTotals(std::string_view text) {

@@ -1,18 +1,20 @@
 // go test. Each package is a session. With -v a test's messages come before its verdict, and otherwise after it.
 
+#include "input/GoEvents.h"
 #include "parse/runners/GoRuntime.h"
 #include "parse/runners/Runner.h"
 
 namespace flakescope {
 namespace {
 
-constexpr auto kTriggers = std::to_array<std::string_view>(
-    {"=== RUN ",    "=== PAUSE ",     "=== CONT ",      "=== NAME ",     "--- PASS: ",
-     "--- FAIL: ",  "--- SKIP: ",     "ok  ",           "FAIL\t",        "FAIL  ",
-     " failed]",    ".go:",           "panic: ",        "fatal error: ", "WARNING: DATA RACE",
-     "SIGSEGV: ",   "SIGABRT: ",      "SIGBUS: ",       "SIGILL: ",      "SIGFPE: ",
-     "SIGTRAP: ",   "Exception 0xc",  "signal: killed", "signal: segm",  "signal: abort",
-     "signal: bus", "*** Test killed"});
+constexpr auto kTriggers =
+    std::to_array<std::string_view>({"=== RUN ",      "=== PAUSE ",    "=== CONT ",          "=== NAME ",
+                                     "--- PASS: ",    "--- FAIL: ",    "--- SKIP: ",         "ok  ",
+                                     "FAIL\t",        "FAIL  ",        " failed]",           ".go:",
+                                     "panic: ",       "fatal error: ", "WARNING: DATA RACE", "SIGSEGV: ",
+                                     "SIGABRT: ",     "SIGBUS: ",      "SIGILL: ",           "SIGFPE: ",
+                                     "SIGTRAP: ",     "Exception 0xc", "signal: killed",     "signal: segm",
+                                     "signal: abort", "signal: bus",   "*** Test killed",    kGoOutputEvent});
 
 const Pattern kProgress(R"(=== (RUN|PAUSE|CONT|NAME) +(\S+)$)");
 // --- FAIL: TestA/b (0.00s)

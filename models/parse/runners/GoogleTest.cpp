@@ -123,10 +123,8 @@ private:
         std::deque<Death>& deaths = assembler().record().deaths;
         for (auto death = deaths.rbegin(); since != 0 && death != deaths.rend() && death->incident.line > since;
              ++death) {
-            if (death->stream == m_session->stream && (!death->session || death->session->info.line < since)) {
-                death->session = m_session;
-                death->row = death->previousRow = std::nullopt;
-            }
+            if (death->stream == m_session->stream && (!death->session || death->session->info.line < since))
+                death->moveTo(m_session);
         }
     }
 

@@ -32,6 +32,11 @@ private:
     Claim readLine(Line& line) override {
         const std::string_view text = line.text;
         if (isExplaining() && isSpace(text[0])) {
+            // The full format puts the cause on the next line.
+            if (std::exchange(m_awaitsCause, trimLeft(text) == "Caused by:"))
+                return readException({"Caused by: " + std::string(trimLeft(text)), line.number});
+            if (m_awaitsCause)
+                return Claim::More;
             const Match brief = kShortForm.match(text);
             return readException({brief ? brief[1] : text, line.number});
         }
@@ -79,6 +84,8 @@ private:
         }
         return Claim::Done;
     }
+
+    bool m_awaitsCause = false;
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include "input/ChunkReader.h"
 #include "input/Escapes.h"
+#include "parse/runners/CTest.h"
 #include "parse/stacks/PytestTraceback.h"
 #include "text/Pattern.h"
 #include "text/Strings.h"
@@ -96,12 +97,17 @@ private:
             }
         }
         if (trouble) {
-            const Status status = std::string_view(trouble.name()) == "error" ? Status::Error : Status::Failed;
+            OuterTest ending{.status = std::string_view(trouble.name()) == "error" ? Status::Error : Status::Failed};
+            if (attribute(test, "status") == "fail" && !attribute(trouble, "message").empty()) // only CTest writes that
+                judgeByCTest(ending, attribute(trouble, "message"));
+            const Status status =
+                ending.status == Status::Crashed || !isBad(ending.status) ? Status::Failed : ending.status;
             m_session->finish(name, status, duration);
             moveTo(trouble);
-            if (contains(attribute(trouble, "message"), "crashed while running"))
+            if (ending.status == Status::Crashed || contains(attribute(trouble, "message"), "crashed while running"))
                 m_assembler.announce({.witness = Witness::Parent,
-                                      .reporter = "pytest-xdist",
+                                      .reporter = ending.status == Status::Crashed ? "CTest" : "pytest-xdist",
+                                      .signal = ending.signal,
                                       .message = attribute(trouble, "message"),
                                       .test = name});
             m_session->explain(name, detailsOf(trouble), status);

@@ -1,4 +1,5 @@
-// cargo nextest. The output of a test that failed follows its verdict, and is that of cargo test.
+// cargo nextest. A test's output is that of cargo test. It follows the verdict if the test failed, and with
+// --no-capture always comes before it.
 
 #include "parse/runners/Runner.h"
 
@@ -7,12 +8,13 @@
 namespace flakescope {
 namespace {
 
-constexpr auto kTriggers = std::to_array<std::string_view>({" across ", "s] ", "SKIP [  "});
+constexpr auto kTriggers = std::to_array<std::string_view>({" across ", "s] ", "SKIP [  ", "START [  "});
 
 const Pattern kHeader(R"(^\s*Starting \d+ tests? across \d+ binar)");
 //   TRY 2 FAIL [   0.004s] ( 3/14) crate a::b
 const Pattern kVerdict(
     R"(^\s*(?:TRY \d+ )?(PASS|LEAK|LEAK-FAIL|FAIL|FAIL \+ LEAK|XFAIL|SKIP|TIMEOUT|TMT|ABORT|ABRT|SEGV|SIG[A-Z]+|FLAKY \d+/\d+) \[ *(?:([\d.]+)s)?\] +(?:\([^()]*\) +)?(\S+) +(\S.*)$)");
+const Pattern kStart(R"(^\s*(?:TRY \d+ )?START \[ *\] )");
 const Pattern kSummary(R"(^\s*Summary \[ *[\d.]+s\] [\d/]+ tests? run:)");
 
 class Nextest final : public OuterRunner {
@@ -24,6 +26,9 @@ private:
         if (const Match verdict = kVerdict.match(line.text)) {
             settle(line.number - 1);
             readVerdict(verdict, line.number);
+        } else if (kStart.matches(line.text)) {
+            settle(line.number - 1);
+            m_startLine = line.number;
         } else if (kHeader.matches(line.text)) {
             settle(line.number - 1);
             begin();
@@ -62,10 +67,16 @@ private:
             test.status = test.signal && isStopRequest(*test.signal) ? Status::Error : Status::Crashed;
             test.details.message = word;
         }
+        if (m_startLine != 0) {
+            test.stream = &assembler().stream();
+            test.firstLine = std::exchange(m_startLine, 0);
+            test.lastLine = line;
+        }
         defer(std::move(test));
     }
 
     std::set<uint64_t> m_judged;
+    LineNumber m_startLine = 0; ///< of the test that runs with --no-capture
 };
 
 } // namespace

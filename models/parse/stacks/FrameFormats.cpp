@@ -36,7 +36,7 @@ const std::vector<FrameFormat>& formats() {
         // lldb: frame #1: 0x1000 libx.dylib`f(a=1) + 26 at a.c:7:3
         {"frame #",
          Pattern(
-             R"(frame #(?P<depth>\d+): (?P<address>0x[0-9a-f]+) (?P<module>[^`]+)`(?P<function>.*?)(?: \+ \d+)?(?: at (?P<file>\S+?):(?P<line>\d+).*)?$)")},
+             R"(frame #(?P<depth>\d+): (?P<address>0x[0-9a-f]+) (?P<module>[^`]+)`(?P<function>.*?)(?: \+ \d+)?(?: at (?P<file>\S+?):(?P<line>\d+)(?::\d+)?(?: \[\w+\])*)?$)")},
         // Valgrind:    by 0x17D913: ns::f() (a.cc:7)
         {" 0x",
          Pattern(
