@@ -132,8 +132,10 @@ std::string_view withoutExtensions(std::string_view path) {
         path = path.substr(0, hash);
     constexpr std::array<std::string_view, 11> kExtensions{".gz",  ".xz",  ".zst", ".bz2",    ".txt",   ".log",
                                                            ".out", ".err", ".xml", ".stdout", ".stderr"};
-    for (const std::string_view extension : kExtensions)
-        skipSuffix(path, extension);
+    for (const std::string_view extension : kExtensions) {
+        if (path.ends_with(extension.back()))
+            skipSuffix(path, extension);
+    }
     return path;
 }
 
@@ -145,6 +147,7 @@ void addNameFacets(std::span<Run> runs) {
         run.facets = run.loggedFacets;
         run.started = run.loggedStart ? run.loggedStart : time;
         Named named{&run};
+        named.fields.reserve(4);
         std::string shape = time ? "t" : "";
         const std::vector<std::string_view> segments = split(path, '/');
         for (const std::string_view& segment : segments)

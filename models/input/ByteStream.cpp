@@ -14,6 +14,10 @@ InputError InputError::fromSystem(std::string_view what) {
     return InputError{std::string(what) + ": " + std::generic_category().message(errno)};
 }
 
+FileStamp stampOf(const struct stat& status) {
+    return {static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
 std::shared_ptr<File> File::open(const std::string& path) {
     const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
@@ -88,7 +92,7 @@ void File::append(std::string_view bytes) {
 FileStamp File::stamp() const {
     struct stat status{};
     ::fstat(m_descriptor, &status);
-    return {static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+    return stampOf(status);
 }
 
 std::string File::reopenPath() const {

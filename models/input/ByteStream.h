@@ -8,7 +8,11 @@
 #include <string>
 #include <string_view>
 
+struct stat;
+
 namespace flakescope {
+
+FileStamp stampOf(const struct stat& status);
 
 /// Says why an input cannot be read. Whoever catches it knows which input it was.
 class InputError : public std::runtime_error {

@@ -15,10 +15,6 @@
 namespace flakescope {
 namespace {
 
-FileStamp stampOf(const struct stat& status) {
-    return {static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
-}
-
 /// What FoundFile::keepAlive points to.
 struct PipeCopy {
     std::string givenPath;
@@ -60,7 +56,8 @@ public:
     Discovery finish() {
         if (m_givenRanges.size() > 1)
             tellClashingPathsApart();
-        std::ranges::sort(m_found.files, naturalLess, &FoundFile::path);
+        if (!std::ranges::is_sorted(m_found.files, naturalLess, &FoundFile::path))
+            std::ranges::sort(m_found.files, naturalLess, &FoundFile::path);
         return std::move(m_found);
     }
 
@@ -97,7 +94,9 @@ private:
         std::vector<std::pair<bool, std::string>> entries;
         while (const dirent* entry = ::readdir(folder.get()))
             entries.emplace_back(entry->d_type == DT_LNK, entry->d_name);
-        std::ranges::sort(entries);
+        std::ranges::sort(entries, [](const auto& a, const auto& b) {
+            return a.first != b.first ? b.first : naturalLess(a.second, b.second);
+        });
         for (const auto& [isLink, name] : entries) {
             if (m_stop.stop_requested())
                 return;

@@ -2,6 +2,7 @@
 
 #include "input/Escapes.h"
 #include "input/GoEvents.h"
+#include "text/ByteBlock.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -68,12 +69,21 @@ void LineReader::readChunk(std::string_view text) {
                     break;
             }
         }
-        const size_t end = text.find('\n', start);
+        size_t end = findAny<'\n', '\r', '('>(text, start);
+        while (text[end] == '(' && text[end + 1] != 'h')
+            end = findAny<'\n', '\r', '('>(text, end + 1);
+        const bool isPlain = text[end] == '\n'; // it has neither parts nor links
+        if (!isPlain)
+            end = text.find('\n', end);
         Interest interest = always;
         for (; hit != m_hits.cend() && hit->end <= end + 1; ++hit)
             interest |= hit->interest;
         m_chunkSoFar = text.substr(0, start);
-        readLine(text.substr(start, end - start), interest, escapes);
+        if (Line line{trimRight({text.data() + start, end - start}), m_nextLine};
+            isPlain && !escapes && !m_prefixes.splitsLines())
+            deliverPart(line, interest);
+        else
+            readLine(text.substr(start, end - start), interest, escapes);
         advance(1);
         start = end + 1;
     }
@@ -115,18 +125,22 @@ void LineReader::deliver(std::string_view text, LineNumber number, Interest inte
         text = m_unlinked;
     }
     Line line{.number = number};
-    m_number = number;
     while (!text.empty()) {
         const size_t end = std::min(text.find('\r'), text.size());
         line.text = trimRight(text.substr(0, end));
         text.remove_prefix(std::min(end + 1, text.size()));
-        m_prefixes.peel(line);
-        if (line.text.starts_with('{') && unwrapGoEvent(line, m_unwrapped))
-            interest = kEveryone; // the scan saw its triggers escaped
-        m_stream = line.stream;
-        if (!line.text.empty())
-            m_wantsNext = m_sink->take(line, interest);
+        deliverPart(line, interest);
     }
+}
+
+void LineReader::deliverPart(Line& line, Interest interest) {
+    m_prefixes.peel(line);
+    if (line.text.starts_with('{') && unwrapGoEvent(line, m_unwrapped))
+        interest = kEveryone; // the scan saw its triggers escaped
+    m_number = line.number;
+    m_stream = line.stream;
+    if (!line.text.empty())
+        m_wantsNext = m_sink->take(line, interest);
 }
 
 std::vector<QuotedLine> LineReader::linesBefore(LineNumber after) const {

@@ -51,6 +51,8 @@ private:
     void readLine(std::string_view raw, Interest interest, bool mayHaveEscapes);
     void joinContinued(std::string_view raw);
     void deliver(std::string_view text, LineNumber number, Interest interest);
+    /// Of a line between CRs, or a whole one. The stream and the stamp hold for the parts that follow.
+    void deliverPart(Line& line, Interest interest);
     void advance(size_t lines);
 
     const ReadOptions& m_options;

@@ -1,6 +1,7 @@
 #include "input/Prefilter.h"
 
 #include "input/GramFilter.h"
+#include "input/ShortFilter.h"
 #include "input/Sidekick.h"
 
 #include <hs.h>
@@ -15,25 +16,41 @@ Prefilter::Prefilter(const std::vector<Trigger>& triggers) {
     std::map<std::pair<std::string_view, bool>, Interest> merged;
     for (const Trigger& trigger : triggers)
         merged[{trigger.literal, trigger.ignoreCase}] |= trigger.interest;
+    constexpr size_t kFewForVectorscan = 32;
+    const std::vector<ShortFilter::Instructions> instructions = ShortFilter::available();
+    std::vector<Trigger> longOnes;
+    std::vector<Trigger> shortOnes;
+    std::vector<Trigger> others;
+    for (const auto& [key, interest] : merged) {
+        const auto& [literal, ignoresCase] = key;
+        const bool isOneOfMany = merged.size() > kFewForVectorscan && !ignoresCase;
+        const bool hasRoom = !instructions.empty() && shortOnes.size() < ShortFilter::kMostLiterals;
+        std::vector<Trigger>& kind = !isOneOfMany                              ? others
+                                     : literal.size() >= GramFilter::kShortest ? longOnes
+                                     : hasRoom                                 ? shortOnes
+                                                                               : others;
+        kind.push_back({std::string(literal), interest, ignoresCase});
+    }
+    if (!longOnes.empty())
+        m_grams = std::make_shared<GramFilter>(std::move(longOnes));
+    if (!shortOnes.empty())
+        m_shorts = std::make_shared<ShortFilter>(shortOnes, instructions.back());
+    if (!others.empty())
+        compile(others);
+}
+
+void Prefilter::compile(const std::vector<Trigger>& triggers) {
     std::vector<const char*> literals;
     std::vector<size_t> lengths;
     std::vector<unsigned> flags;
     std::vector<unsigned> ids;
-    constexpr size_t kFewForVectorscan = 32;
-    std::vector<Trigger> longOnes;
-    for (const auto& [key, interest] : merged) {
-        if (merged.size() > kFewForVectorscan && !key.second && key.first.size() >= GramFilter::kShortest) {
-            longOnes.push_back({std::string(key.first), interest});
-            continue;
-        }
+    for (const Trigger& trigger : triggers) {
         ids.push_back(static_cast<unsigned>(literals.size()));
-        literals.push_back(key.first.data());
-        lengths.push_back(key.first.size());
-        flags.push_back(key.second ? HS_FLAG_CASELESS : 0);
-        m_interests.push_back(interest);
+        literals.push_back(trigger.literal.data());
+        lengths.push_back(trigger.literal.size());
+        flags.push_back(trigger.ignoreCase ? HS_FLAG_CASELESS : 0);
+        m_interests.push_back(trigger.interest);
     }
-    if (!longOnes.empty())
-        m_grams = std::make_shared<GramFilter>(std::move(longOnes));
     hs_database_t* database = nullptr;
     hs_compile_error_t* error = nullptr;
     if (hs_valid_platform() == HS_SUCCESS &&
@@ -47,49 +64,63 @@ Prefilter::Prefilter(const std::vector<Trigger>& triggers) {
 
 Prefilter::Scanner::Scanner(const Prefilter& prefilter, bool usesTwoThreads)
     : m_prefilter(prefilter), m_sidekick(usesTwoThreads ? std::make_shared<Sidekick>() : nullptr) {
-    hs_scratch_t* scratch = nullptr;
-    if (prefilter.works() && hs_alloc_scratch(prefilter.m_database.get(), &scratch) != HS_SUCCESS)
-        throw std::bad_alloc();
-    if (scratch)
-        m_scratch.reset(scratch, hs_free_scratch);
+    for (size_t i = 0; prefilter.m_database && i < (usesTwoThreads ? 2U : 1U); ++i) {
+        hs_scratch_t* scratch = nullptr;
+        if (hs_alloc_scratch(prefilter.m_database.get(), &scratch) != HS_SUCCESS)
+            throw std::bad_alloc();
+        m_lanes[i].scratch.reset(scratch, hs_free_scratch);
+    }
 }
 
-void Prefilter::Scanner::scan(std::string_view text, std::vector<Hit>& hits) const {
+void Prefilter::Scanner::scan(std::string_view text, std::vector<Hit>& hits, Lane& lane) const {
+    const auto mergeMore = [&] {
+        if (!hits.empty() && !lane.more.empty()) {
+            lane.merged.resize(hits.size() + lane.more.size());
+            std::ranges::merge(hits, lane.more, lane.merged.begin(), {}, &Hit::end, &Hit::end);
+            hits.swap(lane.merged);
+        } else if (hits.empty()) {
+            hits.swap(lane.more);
+        }
+        lane.more.clear();
+    };
+    hits.clear();
+    if (m_prefilter.m_grams)
+        m_prefilter.m_grams->scan(text, hits);
+    if (m_prefilter.m_shorts) {
+        m_prefilter.m_shorts->scan(text, lane.more);
+        mergeMore();
+    }
+    if (!m_prefilter.m_database || text.empty())
+        return;
     struct Context {
         const Interest* interests;
         std::vector<Hit>& hits;
-    } context{m_prefilter.m_interests.data(), m_short};
-    hits.clear();
-    m_short.clear();
-    m_long.clear();
-    if (text.empty())
-        return;
+    } context{m_prefilter.m_interests.data(), lane.more};
     const auto onMatch = [](unsigned id, unsigned long long /*from*/, unsigned long long to, unsigned /*flags*/,
                             void* data) {
         auto& found = *static_cast<Context*>(data);
         found.hits.push_back({static_cast<size_t>(to), found.interests[id]});
         return 0;
     };
-    const auto scanShort = [&] {
-        hs_scan(m_prefilter.m_database.get(), text.data(), static_cast<unsigned>(text.size()), 0, m_scratch.get(),
-                onMatch, &context);
-        if (!std::ranges::is_sorted(m_short, {}, &Hit::end))
-            std::ranges::sort(m_short, {}, &Hit::end);
-    };
-    const auto scanLong = [&] {
-        if (m_prefilter.m_grams)
-            m_prefilter.m_grams->scan(text, m_long);
-    };
+    hs_scan(m_prefilter.m_database.get(), text.data(), static_cast<unsigned>(text.size()), 0, lane.scratch.get(),
+            onMatch, &context);
+    if (!std::ranges::is_sorted(lane.more, {}, &Hit::end))
+        std::ranges::sort(lane.more, {}, &Hit::end);
+    mergeMore();
+}
+
+void Prefilter::Scanner::scan(std::string_view text, std::vector<Hit>& hits) const {
     constexpr size_t kWorthSharing = 16 << 10;
-    if (m_sidekick && text.size() >= kWorthSharing) {
-        m_long.reserve(text.size()); // so that the other thread need not allocate
-        m_sidekick->runBeside(std::ref(scanShort), std::ref(scanLong));
-    } else {
-        scanShort();
-        scanLong();
-    }
-    hits.resize(m_short.size() + m_long.size());
-    std::ranges::merge(m_short, m_long, hits.begin(), {}, &Hit::end, &Hit::end);
+    // No literal spans lines, so the text can be cut between two.
+    const size_t cut =
+        m_sidekick && text.size() >= kWorthSharing ? text.find('\n', text.size() / 2) : std::string_view::npos;
+    if (cut == std::string_view::npos)
+        return scan(text, hits, m_lanes[0]);
+    const auto scanFirst = [&] { scan(text.substr(0, cut), hits, m_lanes[0]); };
+    const auto scanSecond = [&] { scan(text.substr(cut), m_secondHalf, m_lanes[1]); };
+    m_sidekick->runBeside(std::ref(scanFirst), std::ref(scanSecond));
+    for (const Hit& hit : m_secondHalf)
+        hits.push_back({cut + hit.end, hit.interest});
 }
 
 } // namespace flakescope

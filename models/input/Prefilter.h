@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -21,10 +22,11 @@ struct Trigger {
 };
 
 class GramFilter;
+class ShortFilter;
 class Sidekick;
 
-/// Finds all of a set of literals: many long ones by a GramFilter, the rest by Vectorscan. Immutable; each thread scans
-/// through a Scanner of its own.
+/// Finds all of a set of literals. Of many, the long ones go to a GramFilter and the short ones to a ShortFilter;
+/// Vectorscan takes the rest. Immutable; each thread scans through a Scanner of its own.
 class Prefilter {
 public:
     struct Hit {
@@ -34,26 +36,37 @@ public:
 
     class Scanner {
     public:
-        /// With `usesTwoThreads`, the two kinds of literals are looked for at the same time.
+        /// With `usesTwoThreads`, the two halves of a long text are scanned at the same time.
         explicit Scanner(const Prefilter& prefilter, bool usesTwoThreads = false);
         /// Replaces `hits` with those in `text`, in order. A line has at least one per literal that it holds.
         void scan(std::string_view text, std::vector<Hit>& hits) const;
 
     private:
+        /// What one thread needs.
+        struct Lane {
+            std::shared_ptr<hs_scratch> scratch;
+            std::vector<Hit> more;
+            std::vector<Hit> merged;
+        };
+
+        void scan(std::string_view text, std::vector<Hit>& hits, Lane& lane) const;
+
         const Prefilter& m_prefilter;
-        std::shared_ptr<hs_scratch> m_scratch;
         std::shared_ptr<Sidekick> m_sidekick;
-        mutable std::vector<Hit> m_long;
-        mutable std::vector<Hit> m_short;
+        mutable std::array<Lane, 2> m_lanes;
+        mutable std::vector<Hit> m_secondHalf;
     };
 
     explicit Prefilter(const std::vector<Trigger>& triggers);
     /// False on a processor that Vectorscan does not support; every line must then be looked at.
-    bool works() const { return m_database != nullptr; }
+    bool works() const { return m_interests.empty() || m_database != nullptr; }
 
 private:
+    void compile(const std::vector<Trigger>& triggers);
+
     std::shared_ptr<hs_database> m_database;
-    std::vector<Interest> m_interests;
+    std::vector<Interest> m_interests; ///< by Vectorscan's id
+    std::shared_ptr<const ShortFilter> m_shorts;
     std::shared_ptr<const GramFilter> m_grams;
 };
 

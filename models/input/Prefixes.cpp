@@ -1,9 +1,11 @@
 #include "input/Prefixes.h"
 
 #include "input/Escapes.h"
+#include "text/ByteBlock.h"
 #include "text/Strings.h"
 
 #include <algorithm>
+#include <cstring>
 
 // These run on every result line, so they are written by hand. Each removes its prefix, or leaves the text alone.
 
@@ -12,15 +14,27 @@ namespace {
 
 /// Whether `text` starts like `shape`, in which '0' stands for any digit.
 template <size_t Size>
-inline bool startsLike(std::string_view text, const char (&shape)[Size]) {
-    if (text.size() < Size - 1)
+[[gnu::always_inline]] inline bool startsLike(std::string_view text, const char (&shape)[Size]) {
+    constexpr size_t kLength = Size - 1;
+    if (text.size() < kLength)
         return false;
-#pragma GCC unroll 16
-    for (size_t i = 0; i < Size - 1; ++i) {
-        if (shape[i] == '0' ? !isDigit(text[i]) : text[i] != shape[i])
-            return false;
+    // Eight bytes at once. A byte's difference from the shape, plus what it may not reach, must stay below 0x80.
+    uint64_t overflows = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < kLength; at += sizeof(uint64_t)) {
+        const size_t count = std::min(kLength - at, sizeof(uint64_t));
+        uint64_t bytes = 0;
+        uint64_t wanted = 0;
+        uint64_t margins = 0;
+        std::memcpy(&bytes, text.data() + at, count);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; ++i) {
+            wanted |= static_cast<uint64_t>(shape[at + i]) << 8 * i;
+            margins |= uint64_t{shape[at + i] == '0' ? 0x80U - 10 : 0x80U - 1} << 8 * i;
+        }
+        overflows |= (bytes ^ wanted) | ((bytes ^ wanted) + margins);
     }
-    return true;
+    return (overflows & 0x8080808080808080) == 0;
 }
 
 bool skipGap(std::string_view& text) {
@@ -32,7 +46,7 @@ void skipSpaces(std::string_view& text, size_t most) {
         text.remove_prefix(1);
 }
 
-std::string_view takeClock(std::string_view& text) {
+[[gnu::always_inline]] inline std::string_view takeClock(std::string_view& text) {
     if (!startsLike(text, "00:00:00"))
         return {};
     std::string_view rest = text.substr(8);
@@ -45,7 +59,7 @@ std::string_view takeClock(std::string_view& text) {
     return clock;
 }
 
-std::string_view takeIsoTime(std::string_view& text) {
+[[gnu::always_inline]] inline std::string_view takeIsoTime(std::string_view& text) {
     if (text.size() < 19 || !startsLike(text, "0000-00-00") || (text[10] != 'T' && text[10] != ' '))
         return {};
     std::string_view rest = text.substr(11);
@@ -160,18 +174,15 @@ bool peelRank(Line& line) {
 
 /// docker compose's "tests-1  | ", and syslog's "May 06 07:08:09 ".
 bool peelWord(Line& line) {
-    std::string_view rest = line.text;
-    size_t end = 0;
-    while (end < rest.size() &&
-           (isLetter(rest[end]) || isDigit(rest[end]) || rest[end] == '-' || rest[end] == '_' || rest[end] == '.'))
-        ++end;
-    if (end == rest.size() || rest[end] != ' ')
+    const size_t end = findAny<' ', '/'>(line.text);
+    if (end == line.text.size() || line.text[end] != ' ')
         return false;
-    const std::string_view word = rest.substr(0, end);
-    rest = trimLeft(rest.substr(end));
+    const std::string_view word(line.text.data(), end);
+    std::string_view rest = trimLeft(line.text.substr(end));
     if (rest.starts_with('|') && word != "E") {
         rest.remove_prefix(1);
-        if (!skipGap(rest))
+        const auto isInName = [](char c) { return isLetter(c) || isDigit(c) || c == '-' || c == '_' || c == '.'; };
+        if (!skipGap(rest) || !std::ranges::all_of(word, isInName))
             return false;
         line.stream = word;
     } else {
@@ -229,10 +240,12 @@ Prefixes::Prefixes(std::string_view head, const std::vector<Pattern>& custom) : 
     }
     constexpr size_t kLinesToJudge = 40;
     std::vector<std::string_view> lines;
+    lines.reserve(kLinesToJudge);
     for (; !head.empty() && lines.size() < kLinesToJudge; head = after(head, "\n")) {
         if (const std::string_view line = trimRight(firstLine(head)); !line.empty())
             lines.push_back(line);
     }
+    m_rankHasGap = std::ranges::none_of(lines, hasTightRank);
     if (!lines.empty())
         judgePasting(lines);
 }
@@ -246,7 +259,6 @@ void Prefixes::judgePasting(const std::vector<std::string_view>& lines) {
         return skipJobAndStep(line);
     });
     m_splitsLines = std::ranges::any_of(lines, [](std::string_view line) { return !fromGitLabStream(line).empty(); });
-    m_rankHasGap = std::ranges::none_of(lines, hasTightRank);
 
     // Line numbers rise by small steps. CTest's and srun's repeat, and a backtrace's start at 0.
     int64_t last = 0;
@@ -268,6 +280,8 @@ void Prefixes::judgeGaps(const std::vector<std::string_view>& lines) {
         peel(line);
         if (!m_firstTime)
             m_firstTime = parseIsoTime(line.stamp);
+        if (m_firstTime && clockGap == SIZE_MAX && line.stamp.size() > 8)
+            break; // its times have dates
         if (line.stamp.size() == 8 && !line.text.empty())
             clockGap =
                 std::min(clockGap, indentOf(raw.substr(static_cast<size_t>(line.stamp.data() - raw.data()) + 8)));
@@ -280,6 +294,8 @@ void Prefixes::judgeGaps(const std::vector<std::string_view>& lines) {
         peel(line);
         if (!line.text.empty())
             innerIndent = std::min(innerIndent, indentOf(line.text));
+        if (innerIndent == 0)
+            break;
     }
     m_innerIndent = innerIndent == SIZE_MAX ? 0 : innerIndent;
 }

@@ -2,6 +2,8 @@
 
 #include <exception>
 
+#include <utility>
+
 namespace flakescope {
 
 Sidekick::Sidekick()
@@ -9,7 +11,7 @@ Sidekick::Sidekick()
           constexpr int kSpinsBeforeNap = 2000; // the reader is then waiting for a disk, or done
           for (int spins = 0; !stop.stop_requested(); ++spins) {
               if (take()) {
-                  (*m_task)();
+                  runTask();
                   m_state = State::Idle;
                   spins = 0;
               } else if (spins < kSpinsBeforeNap) {
@@ -20,6 +22,14 @@ Sidekick::Sidekick()
               }
           }
       }) {}
+
+void Sidekick::runTask() {
+    try {
+        (*m_task)();
+    } catch (...) {
+        m_failure = std::current_exception();
+    }
+}
 
 bool Sidekick::take() {
     State offered = State::Offered;
@@ -36,11 +46,13 @@ void Sidekick::runBeside(const std::function<void()>& own, const std::function<v
         failure = std::current_exception(); // `other` may be running, on the caller's data
     }
     if (take()) {
-        other();
+        runTask();
         m_state = State::Idle;
     }
     while (m_state != State::Idle)
         std::this_thread::yield();
+    if (m_failure)
+        failure = std::exchange(m_failure, nullptr);
     if (failure)
         std::rethrow_exception(failure);
 }

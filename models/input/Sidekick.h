@@ -13,15 +13,17 @@ public:
     Sidekick();
 
     /// Returns when both are done. If the thread has not begun `other` by the time `own` ends, the caller does that
-    /// too. `other` must not throw.
+    /// too. What either throws is thrown here.
     void runBeside(const std::function<void()>& own, const std::function<void()>& other);
 
 private:
     enum class State : uint8_t { Idle, Offered, Taken };
     bool take();
+    void runTask();
 
     std::atomic<State> m_state = State::Idle;
     const std::function<void()>* m_task = nullptr;
+    std::exception_ptr m_failure;
     std::jthread m_thread;
 };
 

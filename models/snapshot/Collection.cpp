@@ -2,6 +2,7 @@
 
 #include "analysis/Denominator.h"
 #include "analysis/NameFacets.h"
+#include "snapshot/Parallel.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -64,14 +65,22 @@ std::string Collection::title() const {
     return toUtf8(std::string(baseName(path)) + '/' + std::string(name));
 }
 
-void Collection::analyse() {
+void Collection::analyse(unsigned jobs) {
     const auto byPath = [](const Run& run) { return std::string_view(run.path); };
     if (!std::ranges::is_sorted(runs, naturalLess, byPath))
         std::ranges::stable_sort(runs, naturalLess, byPath);
-    addNameFacets(runs);
-    decideWhatCounts(runs);
-    grouping = groupIncidents(runs, rules);
-    facets = listFacets(runs);
+    // These two touch different members of the runs.
+    inParallel(2, jobs, [&](WorkQueue& queue) {
+        while (const std::optional<size_t> part = queue.next()) {
+            if (*part == 0) {
+                addNameFacets(runs);
+                facets = listFacets(runs);
+            } else {
+                decideWhatCounts(runs);
+                grouping = groupIncidents(runs, rules);
+            }
+        }
+    });
 
     inOrder.clear();
     for (size_t i = 0; i < runs.size(); ++i)

@@ -34,7 +34,7 @@ struct Collection {
     std::string title() const;
 
     /// Works out all that depends on the runs as a whole.
-    void analyse();
+    void analyse(unsigned jobs = 1);
 };
 
 } // namespace flakescope

@@ -198,7 +198,7 @@ std::shared_ptr<const Collection> loadAll(const std::vector<std::string>& paths,
     }
     for (Problem& problem : collection->problems)
         problem.path = toUtf8(problem.path);
-    collection->analyse();
+    collection->analyse(options.jobs);
     return collection;
 }
 

@@ -18,7 +18,7 @@ public:
         for (; !m_runs.empty() && m_collection[m_runs[0]].lastLine < line.number; m_next = 0)
             m_runs = m_runs.subspan(1);
         if (m_runs.empty() || line.number < m_collection[m_runs[0]].firstLine)
-            return true;
+            return false;
         const std::vector<TestResult>& results = m_collection[m_runs[0]].results;
         while (m_next < results.size() && results[m_next].line <= line.number)
             ++m_next;
@@ -27,14 +27,14 @@ public:
             // pytest -s lets a test print on the line of its id.
             if (latest.verdictLine == line.number ||
                 (latest.line == line.number && !skipPrefix(line.text, latest.test.text())))
-                return true;
+                return false;
         }
         if (line.text.starts_with(repeatlog::kMark))
-            return true;
+            return false;
         constexpr size_t kLongest = 400;
         if (const std::string_view masked = maskLine(line.text.substr(0, kLongest), m_buffer); !masked.empty())
             m_visit({m_runs[0], line.number, masked});
-        return true;
+        return false;
     }
 
 private:
@@ -48,10 +48,10 @@ private:
 } // namespace
 
 void forEachMaskedLine(const Collection& collection, std::span<const RunId> runs, TextStream& text,
-                       const std::stop_token& stop, const std::function<void(const MaskedLine&)>& visit) {
-    const ReadOptions options{.prefixes = collection.rules.prefixes, .stop = stop};
+                       const MaskingOptions& options, const std::function<void(const MaskedLine&)>& visit) {
+    const ReadOptions reading{.prefixes = collection.rules.prefixes, .scanner = options.scanner, .stop = options.stop};
     Masker masker(collection, runs, visit);
-    LineReader(text, options).read(masker);
+    LineReader(text, reading).read(masker);
 }
 
 } // namespace flakescope

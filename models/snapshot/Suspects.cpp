@@ -37,8 +37,8 @@ Suspects findSuspects(const Snapshot& snapshot, unsigned jobs, const std::stop_t
         alphas.push_back(kAlpha / static_cast<double>(cohorts.size()) / kinds);
     }
 
-    LineCandidates lines(collection, trials, jobs, stop);
-    std::vector<std::vector<Candidate>> candidates = lines.passing(cohorts, alphas);
+    LineIndex lines(collection, trials, jobs, stop);
+    std::vector<std::vector<Candidate>> candidates = passingLines(lines, cohorts, alphas, stop);
     for (size_t i = 0; i < cohorts.size() && !stop.stop_requested(); ++i) {
         const Cohort& cohort = cohorts[i];
         const auto add = [&](std::vector<Candidate> more) {

@@ -1,5 +1,7 @@
 #include "text/Strings.h"
 
+#include "text/ByteBlock.h"
+
 #include <algorithm>
 #include <charconv>
 
@@ -24,6 +26,18 @@ size_t sequenceLength(std::string_view text) {
     const bool overlong = (lead == 0xe0 && second < 0xa0) || (lead == 0xf0 && second < 0x90);
     const bool noCharacter = (lead == 0xed && second > 0x9f) || (lead == 0xf4 && second > 0x8f);
     return overlong || noCharacter ? 0 : length;
+}
+
+size_t commonLength(std::string_view a, std::string_view b) {
+    const size_t shorter = std::min(a.size(), b.size());
+    size_t same = 0;
+    for (; same + sizeof(uint64_t) <= shorter; same += sizeof(uint64_t)) {
+        if (const uint64_t differing = loadAt<uint64_t>(&a[same]) ^ loadAt<uint64_t>(&b[same]); differing != 0)
+            return same + static_cast<size_t>(std::countr_zero(differing)) / 8;
+    }
+    while (same < shorter && a[same] == b[same])
+        ++same;
+    return same;
 }
 
 } // namespace
@@ -148,7 +162,7 @@ std::string shellQuoted(std::string_view word) {
 
 bool naturalLess(std::string_view a, std::string_view b) {
     // What both start with is skipped, but for a number that it ends in.
-    auto same = static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+    size_t same = commonLength(a, b);
     while (same > 0 && isDigit(a[same - 1]))
         --same;
     std::string_view left = a.substr(same);

@@ -14,6 +14,7 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 HERE = Path(__file__).resolve().parent
 WORKLOADS = ["chatty", "dense", "single", "many"]
@@ -26,15 +27,20 @@ class Cost:
     megabytes: float
 
 
-def measure(command: list[str | Path], repeats: int) -> Cost:
-    """The quickest of several runs after one that warms the page cache, and the largest peak of memory."""
-    costs = []
-    for _ in range(repeats + 1):
-        start = time.perf_counter()
-        # GNU time reports the peak: a child of this process would start out with this process's own.
-        done = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-        costs.append(Cost(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024))
-    return Cost(min(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+def run_once(command: list[str | Path]) -> Cost:
+    start = time.perf_counter()
+    # GNU time reports the peak: a child of this process would start out with this process's own.
+    done = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return Cost(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024)
+
+
+def measure(commands: list[list[str | Path]], repeats: int) -> list[Cost]:
+    """For each command, the median time after a run that warms the page cache, and the largest peak of memory.
+
+    The commands take turns, so that a machine whose speed drifts treats them alike.
+    """
+    rounds = [[run_once(command) for command in commands] for _ in range(repeats + 1)][1:]
+    return [Cost(median(c.seconds for c in costs), max(c.megabytes for c in costs)) for costs in zip(*rounds)]
 
 
 def write_crashy(folder: Path, scale: float) -> None:
@@ -97,6 +103,10 @@ def time_lnav(logs: Path) -> str:
     return f"{time.perf_counter() - start:.1f} s"
 
 
+def ripgrep(logs: Path) -> list[str | Path]:
+    return ["rg", "-a", "-c", "-F", "--no-ignore", "-f", HERE / "markers.txt", logs]
+
+
 def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
@@ -107,11 +117,10 @@ def beside_ripgrep(cli: Path, folder: Path, repeats: int) -> None:
     for name in WORKLOADS:
         logs = workload(folder, name)
         check_answers(cli, logs)
-        grep = measure(["rg", "-a", "-c", "-F", "--no-ignore", "-f", HERE / "markers.txt", logs], repeats).seconds
-        costs = [measure([cli, "report", *options, logs], repeats) for options in (["--no-suspects"], [])]
-        times = [f"{cost.seconds:.2f} s ({cost.seconds / grep:.1f}×)" for cost in costs]
+        grep, *costs = measure([ripgrep(logs), [cli, "report", "--no-suspects", logs], [cli, "report", logs]], repeats)
+        times = [f"{cost.seconds:.2f} s ({cost.seconds / grep.seconds:.1f}×)" for cost in costs]
         lnav = time_lnav(logs) if shutil.which("lnav") and name != "many" else "not run"
-        row(name, f"{grep:.3f} s", *times, f"{max(cost.megabytes for cost in costs):.0f} MB", lnav)
+        row(name, f"{grep.seconds:.3f} s", *times, f"{max(cost.megabytes for cost in costs):.0f} MB", lnav)
 
 
 def scaling(cli: Path, folder: Path, repeats: int) -> None:
@@ -125,7 +134,7 @@ def scaling(cli: Path, folder: Path, repeats: int) -> None:
                 continue
             logs = workload(folder, name, scale)
             check_answers(cli, logs)
-            cost = measure([cli, "report", logs], repeats if scale < 10 else 1)
+            (cost,) = measure([[cli, "report", logs]], repeats)
             cells.append(f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB")
         row(name, *cells)
 
@@ -133,7 +142,7 @@ def scaling(cli: Path, folder: Path, repeats: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--folder", type=Path, default=Path("build/workloads"))
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=9)
     parser.add_argument("--scaling", action="store_true", help="time a tenth of each workload, and ten times, instead")
     args = parser.parse_args()
     programs = Path("build/bin")

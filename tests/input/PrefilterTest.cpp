@@ -1,4 +1,5 @@
 #include "input/Prefilter.h"
+#include "input/ShortFilter.h"
 #include "tests/support/Registry.h"
 #include "text/Mask.h"
 
@@ -43,6 +44,45 @@ private slots:
             for (const Prefilter::Hit& hit : hits)
                 found[static_cast<size_t>(std::ranges::lower_bound(ends, hit.end) - ends.begin())] |= hit.interest;
             QVERIFY(found == expected);
+        }
+    }
+
+    /// The prefilter takes only the quickest instructions, so the others are tried here.
+    void shortLiteralsAreFoundWithAnyInstructions() {
+        if (ShortFilter::available().empty())
+            QSKIP("this processor has no AVX2");
+        std::mt19937_64 random(2);
+        const auto word = [&](size_t size) {
+            std::string text(size, ' ');
+            std::ranges::generate(text, [&] { return "aq!\xe1"[random() % 4]; }); // they share their low bits
+            return text;
+        };
+        std::vector<Trigger> triggers;
+        triggers.reserve(30);
+        for (size_t i = 0; i < 30; ++i)
+            triggers.push_back({word(2 + i % 7), Interest{1} << i});
+        for (const ShortFilter::Instructions instructions : ShortFilter::available()) {
+            const ShortFilter filter(triggers, instructions);
+            for (size_t size = 0; size < 300; ++size) {
+                const std::string text = word(size);
+                std::vector<Prefilter::Hit> hits;
+                filter.scan(text, hits);
+                for (const Trigger& trigger : triggers) {
+                    ptrdiff_t count = 0;
+                    for (size_t at = 0; at < size; ++at)
+                        count += text.compare(at, trigger.literal.size(), trigger.literal) == 0 ? 1 : 0;
+                    QCOMPARE(std::ranges::count(hits, trigger.interest, &Prefilter::Hit::interest), count);
+                }
+            }
+        }
+    }
+
+    void maskingIsTheSameAtAnyColumn() {
+        std::string buffer;
+        for (size_t column = 1; column < 200; ++column) {
+            const std::string lead(column, 'x');
+            QCOMPARE(maskLine(lead + "   -12.5 be4f, node7a  " + std::string(column, '7'), buffer),
+                     lead + " # #, node# #");
         }
     }
 

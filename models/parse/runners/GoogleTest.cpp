@@ -2,6 +2,7 @@
 
 #include "parse/Dialect.h"
 #include "parse/stacks/NativeStack.h"
+#include "text/ByteBlock.h"
 
 namespace flakescope {
 namespace {
@@ -28,6 +29,11 @@ struct MarkedLine {
 
 /// A mark can be glued to output that did not end its line. A web page shows its runs of spaces as one.
 std::optional<MarkedLine> findMark(std::string_view text) {
+    // Nearly all lines are one of these two.
+    if (skipPrefix(text, "[ RUN      ] "))
+        return MarkedLine{Mark::Run, trimLeft(text)};
+    if (skipPrefix(text, "[       OK ] "))
+        return MarkedLine{Mark::Ok, trimLeft(text)};
     for (size_t at = text.find('['); at != std::string_view::npos; at = text.find('[', at + 1)) {
         const std::string_view here = text.substr(at);
         if (here.size() < 6 || (here[1] != ' ' && here[1] != '='))
@@ -48,10 +54,7 @@ std::optional<MarkedLine> findMark(std::string_view text) {
 
 /// Cuts ", where GetParam() = ...", " (3 ms)" and " <mlx5_2>".
 std::string_view testName(std::string_view text) {
-    size_t end = 0;
-    while (end < text.size() && text[end] != ' ' && text[end] != ',')
-        ++end;
-    return text.substr(0, end);
+    return text.substr(0, findAny<' ', ','>(text));
 }
 
 std::optional<Duration> durationOf(std::string_view text) {
@@ -154,7 +157,7 @@ private:
             readTotal(marked.mark, toCount(name));
         } else if (marked.mark == Mark::Failed && name.ends_with(':')) { // Suite: SetUpTestSuite or TearDownTestSuite
             (m_session ? *m_session : session()).failed = true;
-        } else if (!contains(name, ".")) {
+        } else if (findAny<'.'>(name) == name.size()) {
             return Claim::NotMine;
         } else if (marked.mark == Mark::Run) {
             session().start(name);

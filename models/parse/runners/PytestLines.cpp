@@ -1,5 +1,6 @@
 #include "parse/runners/PytestLines.h"
 
+#include "text/ByteBlock.h"
 #include "text/Pattern.h"
 #include "text/Strings.h"
 
@@ -37,18 +38,11 @@ size_t endOfParameters(std::string_view text, size_t open) {
 } // namespace
 
 std::string_view leadingNodeId(std::string_view text) {
-    size_t at = 0;
-    bool hasExtension = false;
-    for (; at + 2 < text.size() && (text[at] != ':' || text[at + 1] != ':'); ++at) {
-        const char c = text[at];
-        if (c == ' ' || c == '\t' || c == '(' || c == '"' || c == '\'' || c == '=' || c == '[' || (c == ':' && at > 1))
-            return {};
-        hasExtension = hasExtension || c == '.';
-    }
-    if (!hasExtension || at + 2 >= text.size())
+    const size_t afterDrive = text.size() > 2 && text[1] == ':' && isLetter(text[0]) && text[2] != ':' ? 2 : 0;
+    size_t at = findAny<':', ' ', '\t', '(', '"', '\'', '=', '['>(text, afterDrive);
+    if (at + 2 >= text.size() || text[at] != ':' || text[at + 1] != ':' || findAny<'.'>(text) > at)
         return {};
-    while (at < text.size() && text[at] != ' ' && text[at] != '[')
-        ++at;
+    at = findAny<' ', '['>(text, at);
     return text.substr(0, at < text.size() && text[at] == '[' ? endOfParameters(text, at) : at);
 }
 
