@@ -13,6 +13,9 @@ function(flakescope_test_program name main)
     target_link_libraries(${name} PRIVATE flakescope_test_support)
     # What tests check is not how fast their own code runs.
     target_compile_options(${name} PRIVATE -O0)
+    if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8) # whose QTRY macros narrow their own timeouts
+        target_compile_options(${name} PRIVATE -Wno-conversion)
+    endif()
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM class)
         add_test(NAME ${class} COMMAND ${name} ${class})

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QPainter>
+#include <QProgressBar>
 #include <QScrollArea>
 #include <QToolButton>
 
@@ -121,6 +122,21 @@ QWidget* toolStrip(QBoxLayout* tools) {
     layout->addLayout(tools);
     layout->addWidget(rule());
     return strip;
+}
+
+QProgressBar* progressBar(const QString& name) {
+    auto* bar = new QProgressBar;
+    bar->setAccessibleName(name);
+    bar->setTextVisible(false);
+    bar->setFixedSize(280, 10);
+    return bar;
+}
+
+void showShare(QProgressBar* bar, uint64_t done, uint64_t total) {
+    constexpr int kSteps = 1000;
+    bar->setRange(0, total == 0 ? 0 : kSteps);
+    bar->setValue(total == 0 ? 0 : static_cast<int>(std::min(done, total) * kSteps / total));
+    bar->show();
 }
 
 QWidget* rule() {

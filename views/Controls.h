@@ -8,6 +8,7 @@
 
 class QBoxLayout;
 class QComboBox;
+class QProgressBar;
 class QScrollArea;
 class QToolButton;
 
@@ -47,6 +48,9 @@ QBoxLayout* column(QWidget* parent, int margin = 0, int spacing = 0);
 QScrollArea* scrolling(QWidget* content);
 /// A strip of tools above a view, on the window's background, where the frames of its controls show in any palette.
 QWidget* toolStrip(QBoxLayout* tools);
+QProgressBar* progressBar(const QString& name);
+/// While the total is not known, the bar only shows that work goes on.
+void showShare(QProgressBar* bar, uint64_t done, uint64_t total);
 /// A thin horizontal line.
 QWidget* rule();
 

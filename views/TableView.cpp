@@ -165,13 +165,6 @@ void TableView::highlight(std::optional<size_t> item) {
     m_highlighted = item;
 }
 
-std::vector<size_t> TableView::selectedItems() const {
-    std::vector<size_t> items;
-    for (const QModelIndex& index : selectionModel()->selectedRows())
-        items.push_back(m_model.itemAt(index.row()));
-    return items;
-}
-
 void TableView::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
     QTableView::currentChanged(current, previous);
     if (current.isValid())

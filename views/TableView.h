@@ -17,7 +17,6 @@ public:
     TableModel& table() { return m_model; }
     /// Moves the highlight without reporting it.
     void highlight(std::optional<size_t> item);
-    std::vector<size_t> selectedItems() const;
 
 signals:
     /// By a click or a key.

@@ -12,15 +12,13 @@
 namespace flakescope {
 
 Banner::Banner(Workspace& workspace)
-    : m_workspace(workspace), m_text(new QLabel), m_progress(new QProgressBar), m_button(new QPushButton) {
+    : m_workspace(workspace), m_text(new QLabel), m_progress(progressBar(tr("Progress of reading"))),
+      m_button(new QPushButton) {
     setAccessibleName(tr("Banner"));
     m_text->setTextFormat(Qt::PlainText);
     m_text->setWordWrap(true);
     m_text->setMinimumWidth(1);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_progress->setAccessibleName(tr("Progress of reading"));
-    m_progress->setTextVisible(false);
-    m_progress->setFixedSize(280, 10);
     QBoxLayout* line = row({m_text, m_progress, m_button}, kMargin);
     line->setStretchFactor(m_text, 1);
     QBoxLayout* layout = column(this);
@@ -81,11 +79,7 @@ void Banner::showProgress() {
     if (m_watcher && m_watcher->isReloading())
         return;
     const LoadProgress& progress = m_workspace.progress();
-    constexpr int kSteps = 1000;
-    const uint64_t total = progress.totalBytes;
-    m_progress->setRange(0, total == 0 ? 0 : kSteps);
-    m_progress->setValue(total == 0 ? 0
-                                    : static_cast<int>(std::min<uint64_t>(progress.bytes * kSteps / total, kSteps)));
+    showShare(m_progress, progress.bytes, progress.totalBytes);
     m_text->setText(progress.totalFiles == 0
                         ? tr("Looking for logs…")
                         : tr("Reading: %1 of %2, %3 MB")
@@ -93,7 +87,6 @@ void Banner::showProgress() {
                                    qt(withCommas(progress.bytes / 1'000'000))));
     m_button->setText(tr("Cancel"));
     m_showsProblem = false;
-    m_progress->show();
     show();
 }
 

@@ -30,6 +30,13 @@ std::string markdownOf(const Exportable& subject) {
     return markdownWithin(kMarkdownLimit, subject.document);
 }
 
+QString fileNameOf(std::string_view title) {
+    QString name = oneLine(title);
+    for (QChar& letter : name)
+        letter = letter.isLetterOrNumber() || letter == '_' ? letter : QChar('-');
+    return name;
+}
+
 void save(const QString& path, std::string_view bytes) {
     static std::mutex oneAtATime; // saveFile() has one scratch name for each folder
     const std::scoped_lock lock(oneAtATime);
@@ -40,16 +47,13 @@ void save(const QString& path, std::string_view bytes) {
 } // namespace
 
 Exportable exportableSummary(const SharedSnapshot& snapshot) {
-    QString name = oneLine(shortened(snapshot->collection().title(), 100));
-    for (QChar& letter : name)
-        letter = letter.isLetterOrNumber() || letter == '_' ? letter : QChar('-');
     // Looked for on the exporting thread, once, so that a report has them even if the window does not yet.
     const std::shared_future<Suspects> suspects =
         std::async(std::launch::deferred, [snapshot] { return findSuspects(*snapshot); });
     return {
         [snapshot, suspects](const Extent& extent) { return summaryDocument({*snapshot, &suspects.get()}, extent); },
         [snapshot, suspects](Figure figure) { return summaryFigures(snapshot, &suspects.get())(figure); },
-        name + "-summary",
+        fileNameOf(shortened(snapshot->collection().title(), 100) + "-summary"),
         snapshot->filter().isEmpty() ? QString()
                                      : Exporter::tr("filtered to %1 of %2")
                                            .arg(qt(withCommas(snapshot->runs().size())),
@@ -57,10 +61,8 @@ Exportable exportableSummary(const SharedSnapshot& snapshot) {
 }
 
 Exportable exportableComparison(const std::shared_ptr<const Comparison>& comparison) {
-    QString name =
-        oneLine(shortened(comparison->names[kBefore], 50) + "-vs-" + shortened(comparison->names[kAfter], 50));
-    for (QChar& letter : name)
-        letter = letter.isLetterOrNumber() || letter == '_' ? letter : QChar('-');
+    const QString name =
+        fileNameOf(shortened(comparison->names[kBefore], 50) + "-vs-" + shortened(comparison->names[kAfter], 50));
     return {[comparison](const Extent& extent) { return comparisonDocument(*comparison, extent); },
             comparisonFigures(comparison), name, Exporter::tr("the comparison")};
 }

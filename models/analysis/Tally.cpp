@@ -63,6 +63,10 @@ TestTally& TestTally::operator+=(const TestTally& other) {
     return *this;
 }
 
+bool isUnexplained(const Run& run) {
+    return run.isCounted() && run.outcome == Outcome::Failed && std::ranges::all_of(run.incidents, &Incident::retried);
+}
+
 bool hidesPasses(const Run& run) {
     return std::ranges::any_of(run.sessions, isNameless);
 }

@@ -58,6 +58,9 @@ std::vector<TestTally> foldFamilies(const std::vector<TestTally>& tests);
 std::vector<GroupTally> tallyGroups(std::span<const Run> runs, std::span<const RunId> chosen, const Grouping& grouping,
                                     const std::vector<TestTally>& tests);
 
+/// Whether the run counts as failed, by an exit status or a runner's total, and yet is in no group.
+bool isUnexplained(const Run& run);
+
 /// Whether the run's log could hide passes of a test by not naming them.
 bool hidesPasses(const Run& run);
 

@@ -1,5 +1,7 @@
 #include "analysis/Variants.h"
 
+#include "analysis/DisjointSets.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -69,11 +71,9 @@ bool isUnexplainedFailure(const Variant& variant) {
 class Joiner {
 public:
     explicit Joiner(std::vector<Variant> variants)
-        : m_variants(std::move(variants)), m_parent(m_variants.size()), m_notes(m_variants.size()) {
-        for (size_t i = 0; i < m_variants.size(); ++i) {
-            m_parent[i] = i;
+        : m_variants(std::move(variants)), m_sets(m_variants.size()), m_notes(m_variants.size()) {
+        for (size_t i = 0; i < m_variants.size(); ++i)
             m_byKey[m_variants[i].key] = i;
-        }
     }
 
     std::vector<Group> groups() {
@@ -81,7 +81,7 @@ public:
         joinUnexplainedFailures();
         std::map<size_t, std::vector<size_t>> members;
         for (size_t i = 0; i < m_variants.size(); ++i)
-            members[rootOf(i)].push_back(i);
+            members[m_sets.rootOf(i)].push_back(i);
         // A native frame is part of the id only where it tells two groups apart, since not every report has one.
         std::unordered_map<std::string, int> uses;
         for (const auto& [root, variants] : members)
@@ -96,12 +96,6 @@ public:
     }
 
 private:
-    size_t rootOf(size_t i) {
-        while (m_parent[i] != i)
-            i = m_parent[i] = m_parent[m_parent[i]];
-        return i;
-    }
-
     std::string keyWithoutNative(size_t i) const {
         Signature signature = m_variants[i].signature;
         if (signature.depth > 0)
@@ -111,7 +105,7 @@ private:
 
     /// `kept` gives the group its id.
     void unite(size_t kept, size_t other, std::string note) {
-        m_parent[rootOf(other)] = rootOf(kept);
+        m_sets.unite(kept, other);
         m_notes[other].push_back(std::move(note));
     }
 
@@ -130,9 +124,9 @@ private:
         for (int round = 0; round < 2; ++round) {
             for (auto& [poorer, richer] : richerOf) {
                 const auto& [first, reduction] = richer[0];
-                const size_t root = rootOf(first);
-                if (root == rootOf(poorer) ||
-                    std::ranges::any_of(richer, [&](const auto& one) { return rootOf(one.first) != root; }))
+                const size_t root = m_sets.rootOf(first);
+                if (root == m_sets.rootOf(poorer) ||
+                    std::ranges::any_of(richer, [&](const auto& one) { return m_sets.rootOf(one.first) != root; }))
                     continue;
                 if (reduction.losesInnermost)
                     unite(poorer, first, reduction.note);
@@ -149,7 +143,7 @@ private:
             if (m_variants[i].signature.kind != IncidentKind::Failure || isUnexplainedFailure(m_variants[i]))
                 continue;
             for (const std::string_view test : m_variants[i].tests)
-                explained[testFamily(test)].insert(rootOf(i));
+                explained[testFamily(test)].insert(m_sets.rootOf(i));
         }
         for (size_t i = 0; i < m_variants.size(); ++i) {
             const auto ways =
@@ -177,7 +171,7 @@ private:
     }
 
     std::vector<Variant> m_variants;
-    std::vector<size_t> m_parent;
+    DisjointSets m_sets;
     std::vector<std::vector<std::string>> m_notes;
     std::unordered_map<std::string_view, size_t> m_byKey;
 };

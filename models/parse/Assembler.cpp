@@ -204,7 +204,7 @@ void Assembler::reportVerdict(Outcome outcome) {
         m_record.verdicts.push_back({m_cursor.line.number, outcome});
 }
 
-void Assembler::reportException(Incident exception) {
+void Assembler::reportException(LoggedException exception) {
     constexpr size_t kMostKept = 1000;
     if (m_record.exceptions.size() == kMostKept)
         m_record.exceptions.pop_back();

@@ -57,7 +57,7 @@ public:
     /// A code that stands for a signal is also a death.
     void reportExit(std::string_view reporter, int64_t code, std::string_view message);
     void reportVerdict(Outcome outcome);
-    void reportException(Incident exception);
+    void reportException(LoggedException exception);
     /// Frames without a header, which a death that is announced right afterwards takes as its own.
     void reportLooseStack(Stack stack);
     void reportFacet(std::string_view name, std::string_view value, Trust trust);

@@ -8,16 +8,18 @@ namespace flakescope {
 namespace {
 
 /// An exception that was printed while the test ran; in an excerpt, also the one after its verdict.
-const Incident* exceptionFor(const Session& session, const TestResult& result, const std::vector<Incident>& all) {
-    const auto next = std::ranges::upper_bound(all, result.verdictLine, {}, &Incident::line);
-    if (next != all.begin() && (next - 1)->line >= result.line && !session.info.parallel)
-        return &*(next - 1);
-    return next != all.end() && session.isExcerpt && &result == &session.results().back() ? &*next : nullptr;
+const Incident* exceptionFor(const Session& session, const TestResult& result,
+                             const std::vector<LoggedException>& all) {
+    const auto next = std::ranges::upper_bound(all, result.verdictLine, {},
+                                               [](const LoggedException& one) { return one.incident.line; });
+    if (next != all.begin() && (next - 1)->incident.line >= result.line && !session.info.parallel)
+        return &(next - 1)->incident;
+    return next != all.end() && session.isExcerpt && &result == &session.results().back() ? &next->incident : nullptr;
 }
 
 } // namespace
 
-Incident takeFailure(Session& session, Session::Row row, const std::vector<Incident>& exceptions) {
+Incident takeFailure(Session& session, Session::Row row, const std::vector<LoggedException>& exceptions) {
     const TestResult& result = session.results()[row];
     Incident failure{.line = result.verdictLine};
     if (const auto known = session.explanations().find(row); known != session.explanations().end())
@@ -41,10 +43,9 @@ Incident takeFailure(Session& session, Session::Row row, const std::vector<Incid
 std::optional<Incident> takeUncaughtException(Record& record) {
     if (!record.sessions.empty() || !record.deaths.empty() || !record.timeouts.empty() || record.exceptions.empty())
         return std::nullopt;
-    Incident& last = record.exceptions.back();
+    auto& [last, end] = record.exceptions.back();
     const LogVerdict* const verdict =
         record.verdicts.empty() || record.verdicts.back().line < last.line ? nullptr : &record.verdicts.back();
-    const LineNumber end = last.blowLine; // the exception's dialect puts its last line here
     if (verdict ? verdict->outcome != Outcome::Failed : record.lineCount > end + 2)
         return std::nullopt;
     last.kind = IncidentKind::Failure;

@@ -7,7 +7,7 @@
 namespace flakescope {
 
 /// The failure of the attempt in `row`. Uses up the session's explanation of it.
-Incident takeFailure(Session& session, Session::Row row, const std::vector<Incident>& exceptions);
+Incident takeFailure(Session& session, Session::Row row, const std::vector<LoggedException>& exceptions);
 
 /// Without a runner, an exception is the program's end if the log or the command ends with it.
 std::optional<Incident> takeUncaughtException(Record& record);

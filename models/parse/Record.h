@@ -26,13 +26,19 @@ struct Finding {
     bool mayBeFatal = false; ///< the tool can be told to end the process at its first report
 };
 
+/// One that was printed outside any runner's account of a failure.
+struct LoggedException {
+    Incident incident;
+    LineNumber lastLine;
+};
+
 /// All that the dialects reported about one log. Each list is in the order of the log.
 struct Record {
     std::deque<Session> sessions;
     std::deque<Death> deaths;
     std::deque<Death> timeouts;
     std::deque<Finding> findings;
-    std::vector<Incident> exceptions; ///< printed outside any runner's account of a failure
+    std::vector<LoggedException> exceptions;
     std::vector<LogVerdict> verdicts;
     std::vector<FacetValue> facets;
     std::vector<std::string_view> dialects;

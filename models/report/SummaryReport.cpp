@@ -67,8 +67,7 @@ private:
         std::vector<std::string> outcomes;
         for (const Outcome outcome : kOutcomes) {
             if (summary.count(outcome) > 0)
-                outcomes.push_back(fmt::format("{} {}{}", withCommas(summary.count(outcome)),
-                                               outcome == Outcome::Unknown ? "with " : "", wordFor(outcome)));
+                outcomes.push_back(outcomeCountText(summary, outcome));
         }
         add(Figure::Outcomes);
         Bullets totals{{{{fmt::format("{} read: {}.", counted(summary.runs, m_all.isSplit ? "run" : "log"),
@@ -76,6 +75,13 @@ private:
         totals.items.push_back({{fmt::format("Tests in all: {} passed, {} failed, {} errored, {} skipped.",
                                              withCommas(summary.tests.passed), withCommas(summary.tests.failed),
                                              withCommas(summary.tests.error), withCommas(summary.tests.skipped))}});
+        if (const std::vector<RunId> unexplained = m_snapshot.runsWhere(isUnexplained); !unexplained.empty()) {
+            const Run& first = m_all[unexplained[0]];
+            totals.items.push_back(
+                {{counted(unexplained.size(), "run") + " failed without naming a test or a crash. See "},
+                 clipped(fmt::format("{}:{}", first.path, first.outcomeLine)),
+                 {"."}});
+        }
         const std::vector<RunId> apart = m_snapshot.runsWhere([](const Run& run) { return !run.isCounted(); });
         for (size_t i = 0; i < std::min<size_t>(apart.size(), 3); ++i)
             totals.items.push_back({{"Not in the rates: "},

@@ -30,6 +30,11 @@ Text headline(const Snapshot& snapshot) {
     return text;
 }
 
+std::string outcomeCountText(const Summary& summary, Outcome outcome) {
+    return fmt::format("{} {}{}", withCommas(summary.count(outcome)), outcome == Outcome::Unknown ? "with " : "",
+                       wordFor(outcome));
+}
+
 std::string groupRateText(const Group& group, const Rate& rate) {
     const std::string_view runs = rate.of == 1 ? "run" : "runs";
     return fmt::format("{} {}{} ({})", countText(rate), runs, group.onlyTest ? " that reached the test" : "",

@@ -9,7 +9,9 @@ namespace flakescope {
 
 /// "21 of 200 runs crashed (10.5%, 7.0% to 15.5%), in 2 groups." The first span holds the count.
 Text headline(const Snapshot& snapshot);
-/// "16 of the 196 runs that reached this test (8.2%, 5.1% to 12.8%)".
+/// "21 crashed", "3 with no verdict".
+std::string outcomeCountText(const Summary& summary, Outcome outcome);
+/// "16 of 196 runs that reached the test (8.2%, 5.1% to 12.8%)".
 std::string groupRateText(const Group& group, const Rate& rate);
 /// With a pencil before it if the user edited the group.
 std::string markedTitle(const Group& group);

@@ -1,10 +1,10 @@
 #include "snapshot/GroupMatching.h"
 
+#include "analysis/DisjointSets.h"
 #include "analysis/Variants.h"
 #include "text/Strings.h"
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_set>
 
 namespace flakescope {
@@ -38,8 +38,7 @@ public:
     Matcher(const Snapshot& before, const Snapshot& after) {
         add(before, 0);
         add(after, 1);
-        m_parent.resize(m_nodes.size());
-        std::iota(m_parent.begin(), m_parent.end(), 0);
+        m_sets = DisjointSets(m_nodes.size());
         matchExactly([](const Group& group) { return std::span(&group.id, 1); });
         if (&before.collection() != &after.collection()) { // else what is apart was kept apart on purpose
             matchExactly([](const Group& group) { return std::span(group.keys); });
@@ -51,7 +50,7 @@ public:
         std::vector<GroupMatch> all;
         std::unordered_map<size_t, size_t> positions;
         for (size_t i = 0; i < m_nodes.size(); ++i) {
-            const auto [position, isNew] = positions.try_emplace(rootOf(i), all.size());
+            const auto [position, isNew] = positions.try_emplace(m_sets.rootOf(i), all.size());
             if (isNew)
                 all.emplace_back();
             all[position->second][m_nodes[i].side].push_back(m_nodes[i].tally);
@@ -77,15 +76,8 @@ private:
             m_files[side].insert(pythonFileOf(test.name));
     }
 
-    size_t rootOf(size_t i) {
-        while (m_parent[i] != i)
-            i = m_parent[i] = m_parent[m_parent[i]];
-        return i;
-    }
-
     void unite(size_t a, size_t b) {
-        const size_t root = rootOf(a);
-        m_parent[rootOf(b)] = root;
+        m_sets.unite(a, b);
         m_nodes[a].isMatched = m_nodes[b].isMatched = true;
     }
 
@@ -157,7 +149,7 @@ private:
     }
 
     std::vector<Node> m_nodes; ///< those of the side before come first
-    std::vector<size_t> m_parent;
+    DisjointSets m_sets;
     std::array<std::unordered_set<std::string_view>, 2> m_files; ///< base names of Python files
 };
 

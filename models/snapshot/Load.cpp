@@ -4,7 +4,6 @@
 #include "input/LogFiles.h"
 #include "input/Writers.h"
 #include "parse/LogParser.h"
-#include "snapshot/Live.h"
 #include "snapshot/Parallel.h"
 #include "text/Strings.h"
 #include "trial/Unfinished.h"

@@ -28,4 +28,10 @@ std::shared_ptr<const Collection> load(const std::vector<std::string>& paths, co
                                        const std::stop_token& stop = {}, LoadProgress* progress = nullptr,
                                        const Collection* previous = nullptr);
 
+/// As load(), but a log that is still being written is incomplete and stays out of the rates. The command line does
+/// not go by this: a CI job may well report on its own open log.
+std::shared_ptr<const Collection> loadLive(const std::vector<std::string>& paths, const LoadOptions& options,
+                                           const std::stop_token& stop, LoadProgress* progress,
+                                           const Collection* previous);
+
 } // namespace flakescope

@@ -1,6 +1,6 @@
 #include "tables/Watcher.h"
 
-#include "snapshot/Live.h"
+#include "snapshot/Survey.h"
 #include "trial/Unfinished.h"
 
 #include <QScopedValueRollback>

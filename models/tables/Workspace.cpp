@@ -1,6 +1,5 @@
 #include "tables/Workspace.h"
 
-#include "snapshot/Live.h"
 #include "tables/QtText.h"
 
 #include <QStringList>

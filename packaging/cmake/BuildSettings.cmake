@@ -39,6 +39,8 @@ endif()
 if(FLAKESCOPE_SANITIZE)
     set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
     add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+    # libstdc++ 12's stable_sort calls a function that it has itself deprecated, which clang reports.
+    add_compile_options(-Wno-deprecated-declarations)
     add_link_options(-fsanitize=address,undefined)
 endif()
 

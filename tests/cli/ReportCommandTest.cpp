@@ -37,6 +37,11 @@ private slots:
         m_logs.write("core.41", "\177ELF\2\1\1" + std::string(100, '\0'));
     }
 
+    void aRunThatFailsInNoGroupIsPointedAt() {
+        const CliResult result = runCli({"report", sourcePath("tests/samples/tools/pytest-usage.log")});
+        QVERIFY(result.out.contains("1 run failed without naming a test or a crash. See pytest-usage.log:1."));
+    }
+
     void writesPlainTextByDefault() {
         const CliResult result = runCli({"report", examplePath()});
         QCOMPARE(result.status, 0);

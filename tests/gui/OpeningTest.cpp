@@ -36,6 +36,13 @@ private slots:
         QCOMPARE(Settings().recent().value(0), qs(examplePath()));
     }
 
+    void aRunThatFailsInNoGroupLeadsToItsLog() {
+        Window window(sourcePath("tests/samples/tools/pytest-usage.log"));
+        QVERIFY(window.textOf("What was not read or counted").startsWith("1 run failed without naming a test"));
+        window.follow("What was not read or counted", "unexplained");
+        QVERIFY(window.currentLine().startsWith("ERROR: usage"));
+    }
+
     void oneClickOnAnOccurrenceShowsItsLine() {
         Window window(examplePath());
         QVERIFY(!window.logPane().isVisible());

@@ -155,6 +155,21 @@ private slots:
             QVERIFY(group.suspects.empty());
     }
 
+    /// Skimming goes by a line's very bytes, so it misses the line in the runs that space it otherwise.
+    void aLineThatSkimmingMissesIsStillCounted() {
+        for (const bool othersHaveIt : {true, false}) {
+            const LogFolder folder;
+            for (int run = 0; run < 60; ++run) {
+                const std::string spaced = othersHaveIt ? "pool  is  low\n" : "";
+                folder.write(fmt::format("t{}.log", run), run % 5 == 2 ? "pool is low\n" + googleTestLog({"a.A:crash"})
+                                                                       : spaced + googleTestLog({"a.A"}));
+            }
+            const std::vector<Suspect> suspects = findSuspects(folder.snapshot()).at(0).suspects;
+            QCOMPARE(suspects.size(), othersHaveIt ? 0U : 1U);
+            QVERIFY(othersHaveIt || suspects[0].value == "pool is low");
+        }
+    }
+
     void aRecordedCommandCannotSmuggleAnother() {
         using Words = std::vector<std::string>;
         QCOMPARE(shellWords("A='x y' ./t --gtest_filter=a.* \"q \\\" r\" 2>&1 | tee log"),

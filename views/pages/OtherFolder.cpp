@@ -16,12 +16,9 @@
 namespace flakescope {
 
 OtherFolder::OtherFolder(Workspace& main)
-    : m_main(main), m_text(richLabel()), m_progress(new QProgressBar),
+    : m_main(main), m_text(richLabel()), m_progress(progressBar(tr("Progress of reading the other folder"))),
       m_button(toolButton({}, tr("Stop reading the other folder, or dismiss this"), [this] { cancel(); })) {
     m_text->setAccessibleName(tr("State of the other folder"));
-    m_progress->setAccessibleName(tr("Progress of reading the other folder"));
-    m_progress->setTextVisible(false);
-    m_progress->setFixedSize(280, 10);
     QBoxLayout* line = row({m_text, m_progress, m_button}, kMargin);
     line->setStretchFactor(m_text, 1);
     column(this)->addWidget(toolStrip(line));
@@ -80,15 +77,11 @@ void OtherFolder::followOptions() {
 }
 
 void OtherFolder::showProgress() {
-    constexpr int kSteps = 1000;
     const LoadProgress& progress = m_workspace.progress();
-    const uint64_t total = progress.totalBytes;
-    m_progress->setRange(0, total == 0 ? 0 : kSteps);
-    m_progress->setValue(total == 0 ? 0 : static_cast<int>(std::min<uint64_t>(progress.bytes, total) * kSteps / total));
+    showShare(m_progress, progress.bytes, progress.totalBytes);
     m_text->setText(tr("Reading the other folder: %1 of %2")
                         .arg(qt(withCommas(progress.files)), qt(counted(progress.totalFiles, "file"))));
     m_button->setText(tr("Cancel"));
-    m_progress->show();
     show();
 }
 

@@ -22,7 +22,8 @@ struct RunClass {
 };
 
 // The runs behind the page's links.
-constexpr std::array<RunClass, 8> kClasses{{
+constexpr std::array<RunClass, 9> kClasses{{
+    {"unexplained", "that failed without naming a test or a crash", isUnexplained},
     {"crashed", "that crashed", [](const Run& run) { return run.outcome == Outcome::Crashed && run.isCounted(); }},
     {"trouble", "that failed or timed out", [](const Run& run) { return isTrouble(run.outcome) && run.isCounted(); }},
     {"counted", "that count in the rates", [](const Run& run) { return run.isCounted(); }},
@@ -77,7 +78,8 @@ void OverviewPage::showSnapshot() {
     m_groups->setChart(
         std::make_unique<GroupList>(snapshot(), [this](const GroupTally& tally) { return noteOn(tally); }));
     m_groups->setVisible(!snapshot()->groups().empty());
-    m_noGroups->setVisible(snapshot()->groups().empty() && summary.runs > summary.count(Outcome::Incomplete));
+    m_noGroups->setVisible(snapshot()->groups().empty() && summary.troubleRate.hits == 0 &&
+                           summary.runs > summary.count(Outcome::Incomplete));
     m_noGroups->setText(
         summary.crashRate.of == 0
             ? tr("If these logs come from a tool that flakescope does not know, a rules file can teach it: see docs/rules.md.")
@@ -114,6 +116,9 @@ QString OverviewPage::totals() const {
 
 QString OverviewPage::notes() const {
     QStringList lines;
+    if (const size_t count = snapshot()->runsWhere(isUnexplained).size(); count > 0)
+        lines << tr("%1 failed without naming a test or a crash. The end of the log may say why.")
+                     .arg(link("unexplained", qt(counted(count, "run"))));
     if (const std::vector<RunId> apart = snapshot()->runsWhere([](const Run& run) { return !run.isCounted(); });
         apart.size() == 1)
         lines << tr("Not in the rates: %1, since %2.")

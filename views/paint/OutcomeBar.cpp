@@ -1,5 +1,6 @@
 #include "views/paint/OutcomeBar.h"
 
+#include "report/Wording.h"
 #include "text/Strings.h"
 
 #include <QPainter>
@@ -30,9 +31,7 @@ double OutcomeBar::arrange(const QSizeF& room) {
         m_parts.emplace_back(outcome,
                              QRectF(left, 0, kThinnest + shared * summary.count(outcome) / summary.runs, kHeight));
         left = m_parts.back().second.right() + kGap;
-        entries.push_back({style().lookOf(outcome),
-                           chartText(withCommas(summary.count(outcome)) +
-                                     (outcome == Outcome::Unknown ? " with " : " ") + std::string(wordFor(outcome)))});
+        entries.push_back({style().lookOf(outcome), chartText(outcomeCountText(summary, outcome))});
     }
     const double legendHeight = m_legend.arrange(style(), std::move(entries), {0, kHeight + 4, room.width(), 0});
     for (size_t i = 0; i < m_parts.size(); ++i) {

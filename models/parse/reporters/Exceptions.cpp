@@ -45,8 +45,7 @@ public:
                                       exception.stacks[0].frames[0].language == Language::Jvm
                                   ? "JVM exception"
                                   : "Python traceback");
-        exception.blowLine = m_lastLine;
-        assembler().reportException(std::move(exception));
+        assembler().reportException({std::move(exception), m_lastLine});
     }
 
 private:

@@ -48,8 +48,7 @@ public:
             if (m_panics.size() < kMostKept)
                 m_panics.emplace(m_owner, std::move(details));
         } else {
-            details.blowLine = m_report.lastLine;
-            assembler().reportException(std::move(details));
+            assembler().reportException({std::move(details), m_report.lastLine});
         }
     }
 

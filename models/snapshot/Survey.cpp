@@ -1,6 +1,4 @@
-// loadLive() is in Load.cpp, with the load() that it shares its work with.
-
-#include "snapshot/Live.h"
+#include "snapshot/Survey.h"
 
 #include "input/Writers.h"
 #include "text/Strings.h"
