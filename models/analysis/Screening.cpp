@@ -30,6 +30,18 @@ int64_t Screen::mostControls(uint32_t hits) {
     return passing;
 }
 
+bool Screen::extendSample() {
+    const std::vector<Window>& windows = *m_cohort.reached;
+    while (m_steps < windows.size()) {
+        const Window& window = windows[m_steps++ * m_stride % windows.size()];
+        if ((!m_isKnown || m_isKnown(window.trial)) && !m_cohort.isHit(window.trial)) {
+            m_sample.push_back(window);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool Screen::isHopeless(uint32_t having, uint32_t seen, int64_t most) const {
     if (having > most)
         return true;
@@ -45,7 +57,7 @@ bool Screen::isHopeless(uint32_t having, uint32_t seen, int64_t most) const {
 }
 
 bool Screen::passes(Candidate& candidate) {
-    if (!mayPass(candidate.hits, candidate.find, [](uint32_t /*trial*/) { return true; }))
+    if (!mayPass(candidate.hits, candidate.find))
         return false;
     const auto hasIt = [&](const Window& window) {
         return !m_cohort.isHit(window.trial) && candidate.find(window) != 0;

@@ -25,24 +25,20 @@ struct Candidate {
 /// Sorts out the candidates of one kind, for one cohort.
 class Screen {
 public:
-    /// `mostShare` is the largest share of the controls that may have a candidate.
-    Screen(const Cohort& cohort, double alpha, double mostShare)
-        : m_cohort(cohort), m_alpha(alpha), m_mostShare(mostShare) {}
+    /// `mostShare` is the largest share of the controls that may have a candidate. `isKnown` says which trials
+    /// mayPass() can ask about; without it, all.
+    Screen(const Cohort& cohort, double alpha, double mostShare, std::function<bool(uint32_t)> isKnown = {})
+        : m_cohort(cohort), m_alpha(alpha), m_mostShare(mostShare), m_isKnown(std::move(isKnown)),
+          m_stride(strideOver(cohort.reached->size())) {}
 
     /// False once so many of the controls have it that it cannot pass. Looks at controls from all over the cohort, and
-    /// for nearly all candidates at just a few. `isKnown` says which trials can be asked.
-    template <typename Find, typename IsKnown>
-    bool mayPass(uint32_t hits, const Find& find, const IsKnown& isKnown) {
+    /// for nearly all candidates at just a few.
+    template <typename Find>
+    bool mayPass(uint32_t hits, const Find& find) {
         const int64_t most = mostControls(hits);
-        const std::vector<Window>& windows = *m_cohort.reached;
-        const size_t stride = strideOver(windows.size());
-        uint32_t seen = 0;
         uint32_t having = 0;
-        for (size_t i = 0, at = 0; most >= 0 && i < windows.size(); ++i, at = (at + stride) % windows.size()) {
-            if (!isKnown(windows[at].trial) || m_cohort.isHit(windows[at].trial))
-                continue;
-            ++seen;
-            if (find(windows[at]) != 0 && isHopeless(++having, seen, most))
+        for (uint32_t seen = 0; most >= 0 && (seen < m_sample.size() || extendSample()); ++seen) {
+            if (find(m_sample[seen]) != 0 && isHopeless(++having, seen + 1, most))
                 return false;
         }
         return most >= 0;
@@ -57,12 +53,17 @@ public:
 private:
     /// With more controls than this, a candidate that `hits` of the hits have does not pass. -1 if it never does.
     int64_t mostControls(uint32_t hits);
+    bool extendSample();
     bool isHopeless(uint32_t having, uint32_t seen, int64_t most) const;
     double pOf(uint32_t hits, uint32_t controls) const;
 
     const Cohort& m_cohort;
     double m_alpha;
     double m_mostShare;
+    std::function<bool(uint32_t)> m_isKnown;
+    size_t m_stride;
+    size_t m_steps = 0;
+    std::vector<Window> m_sample; ///< the known controls that were needed so far
     std::map<uint32_t, int64_t> m_mostControls;
 };
 

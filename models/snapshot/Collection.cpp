@@ -12,15 +12,27 @@ namespace flakescope {
 namespace {
 
 std::vector<FacetInfo> listFacets(const std::vector<Run>& runs) {
-    std::map<std::string_view, std::unordered_map<std::string_view, uint32_t>> counts;
+    struct Values {
+        std::unordered_map<std::string_view, size_t> positions;
+        std::vector<std::pair<std::string, uint32_t>> counts;
+    };
+    std::map<std::string_view, Values> byName;
     for (const Run& run : runs) {
-        for (const auto& [name, value] : run.facets)
-            ++counts[name][value];
+        for (const auto& [name, value] : run.facets) {
+            Values& values = byName[name];
+            const auto [known, isNew] = values.positions.try_emplace(value, values.counts.size());
+            if (isNew)
+                values.counts.emplace_back(value, 0);
+            ++values.counts[known->second].second;
+        }
     }
     std::vector<FacetInfo> facets;
-    for (const auto& [name, values] : counts) {
-        FacetInfo& facet = facets.emplace_back(FacetInfo{std::string(name), {values.begin(), values.end()}});
-        std::ranges::sort(facet.values, naturalLess, [](const auto& entry) { return std::string_view(entry.first); });
+    facets.reserve(byName.size());
+    for (auto& [name, values] : byName) {
+        const auto text = [](const auto& entry) { return std::string_view(entry.first); };
+        if (!std::ranges::is_sorted(values.counts, naturalLess, text)) // the runs' numbers are
+            std::ranges::sort(values.counts, naturalLess, text);
+        facets.push_back({std::string(name), std::move(values.counts)});
     }
     // What the user put in the names is what they are comparing.
     std::ranges::stable_partition(facets, [](const FacetInfo& facet) { return facet.name.starts_with("variant"); });

@@ -47,15 +47,14 @@ struct Contest {
 
     /// The number of tests only grows, so a line that fails early would also fail in the end.
     Screen screen(const LineIndex& index) const {
-        return {cohort, alpha / static_cast<double>(std::max<size_t>(index.testable(), 1)), kMostShare};
+        return {cohort, alpha / static_cast<double>(std::max<size_t>(index.testable(), 1)), kMostShare,
+                [&index](uint32_t trial) { return index.depthOf(trial) != Depth::Unread; }};
     }
 
     void dropHopeless(const LineIndex& index) {
         Screen sieve = screen(index);
         std::erase_if(contenders, [&](const Contender& one) {
-            return !sieve.mayPass(
-                one.hits, [&](const Window& window) { return index.find(one.id, window); },
-                [&](uint32_t trial) { return index.depthOf(trial) != Depth::Unread; });
+            return !sieve.mayPass(one.hits, [&](const Window& window) { return index.find(one.id, window); });
         });
     }
 

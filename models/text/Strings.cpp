@@ -163,8 +163,19 @@ std::string shellQuoted(std::string_view word) {
 bool naturalLess(std::string_view a, std::string_view b) {
     // What both start with is skipped, but for a number that it ends in.
     size_t same = commonLength(a, b);
+    const size_t differing = same;
     while (same > 0 && isDigit(a[same - 1]))
         --same;
+    // The usual case: they differ in a number that has no leading zero.
+    if (same < a.size() && same < b.size() && a[same] > '0' && b[same] > '0') {
+        const auto numberEnd = [&](std::string_view text) {
+            return std::ranges::find_if_not(text.substr(differing), isDigit) - text.begin();
+        };
+        const auto ends = std::pair(numberEnd(a), numberEnd(b));
+        if (isDigit(a[same]) && isDigit(b[same]) &&
+            std::max(ends.first, ends.second) > static_cast<ptrdiff_t>(differing))
+            return ends.first != ends.second ? ends.first < ends.second : a[differing] < b[differing];
+    }
     std::string_view left = a.substr(same);
     std::string_view right = b.substr(same);
     const auto takeNumber = [](std::string_view& text) {

@@ -130,6 +130,7 @@ int main(int argc, char** argv) {
     const QTemporaryDir home;
     qputenv("XDG_CONFIG_HOME", home.path().toUtf8());
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_LOGGING_RULES", "default.warning=false"); // that platform warns of each size hint
     const QApplication application(argc, argv);
     std::puts(
         "| workload | progress shows | cancel | longest stall | timeline | heat map | crash line | search in the log |");

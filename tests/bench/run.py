@@ -127,16 +127,13 @@ def scaling(cli: Path, folder: Path, repeats: int) -> None:
     row("workload", "a tenth", "full size", "ten times")
     row(*["---"] * 4)
     for name in [*WORKLOADS, "crashy"]:
-        cells = []
-        for scale in (0.1, 1, 10):
-            if scale == 10 and name not in ("chatty", "many"):
-                cells.append("not run")
-                continue
-            logs = workload(folder, name, scale)
+        sizes = [workload(folder, name, scale) for scale in (0.1, 1, 10)[: 3 if name in ("chatty", "many") else 2]]
+        for logs in sizes:
             check_answers(cli, logs)
-            (cost,) = measure([[cli, "report", logs]], repeats)
-            cells.append(f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB")
-        row(name, *cells)
+        for options in (["--no-suspects"], []):
+            costs = measure([[cli, "report", *options, logs] for logs in sizes], repeats)
+            cells = [f"{cost.seconds:.3f} s, {cost.megabytes:.0f} MB" for cost in costs]
+            row(" ".join([name, *options]), *cells, *["not run"] * (3 - len(cells)))
 
 
 def main() -> None:

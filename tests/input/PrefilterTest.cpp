@@ -1,7 +1,6 @@
 #include "input/Prefilter.h"
 #include "input/ShortFilter.h"
 #include "tests/support/Registry.h"
-#include "text/Mask.h"
 
 #include <QTest>
 
@@ -75,27 +74,6 @@ private slots:
                 }
             }
         }
-    }
-
-    void maskingIsTheSameAtAnyColumn() {
-        std::string buffer;
-        for (size_t column = 1; column < 200; ++column) {
-            const std::string lead(column, 'x');
-            QCOMPARE(maskLine(lead + "   -12.5 be4f, node7a  " + std::string(column, '7'), buffer),
-                     lead + " # #, node# #");
-        }
-    }
-
-    void maskingHidesWhatVaries() {
-        std::string buffer;
-        const auto masked = [&](std::string_view line) {
-            return QString::fromStdString(std::string(maskLine(line, buffer)));
-        };
-        QCOMPARE(masked("  node07 took   -1.5 ms at 0x7f01 "), "node# took # ms at #");
-        QCOMPARE(masked("commit deadbeef0123456789abcdef, at 07:08:09"), "commit #, at #");
-        QCOMPARE(masked("test_case_12 caf\xc3\xa9 feed"), "test_case_# caf\xc3\xa9 feed");
-        QCOMPARE(masked("7"), "#");
-        QCOMPARE(masked(""), "");
     }
 };
 

@@ -1,0 +1,58 @@
+#include "tests/support/Registry.h"
+#include "text/ByteBlock.h"
+#include "text/Mask.h"
+#include "text/Strings.h"
+
+#include <QTest>
+
+using namespace flakescope;
+
+class TextTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void numbersInNamesGoByTheirValue() {
+        const std::vector<std::string> ascending{"",   "-1",  "1", "1-a", "1a",   "02",    "2",  "9z",  "010", "12",
+                                                 "19", "100", "a", "a1",  "a1b2", "a1b10", "a2", "a10", "ab"};
+        for (const std::string lead : {"", "a-long-folder/7/"}) {
+            for (size_t i = 0; i < ascending.size(); ++i) {
+                for (size_t j = 0; j < ascending.size(); ++j)
+                    QCOMPARE(naturalLess(lead + ascending[i], lead + ascending[j]), i < j);
+            }
+        }
+    }
+
+    void theFirstOfSeveralBytesIsFoundAtAnyPlace() {
+        for (size_t size = 0; size < 40; ++size) {
+            for (size_t place = 0; place <= size; ++place) {
+                const std::string text = (std::string(place, '.') + "b.a" + std::string(size, '.')).substr(0, size);
+                for (size_t from = 0; from <= size; ++from)
+                    QCOMPARE((findAny<'a', 'b'>(text, from)), std::min(text.find_first_of("ab", from), size));
+            }
+        }
+    }
+
+    void maskingIsTheSameAtAnyColumn() {
+        std::string buffer;
+        for (size_t column = 1; column < 200; ++column) {
+            const std::string lead(column, 'x');
+            QCOMPARE(maskLine(lead + "   -12.5 be4f, node7a  " + std::string(column, '7'), buffer),
+                     lead + " # #, node# #");
+        }
+    }
+
+    void maskingHidesWhatVaries() {
+        std::string buffer;
+        const auto masked = [&](std::string_view line) {
+            return QString::fromStdString(std::string(maskLine(line, buffer)));
+        };
+        QCOMPARE(masked("  node07 took   -1.5 ms at 0x7f01 "), "node# took # ms at #");
+        QCOMPARE(masked("commit deadbeef0123456789abcdef, at 07:08:09"), "commit #, at #");
+        QCOMPARE(masked("test_case_12 caf\xc3\xa9 feed"), "test_case_# caf\xc3\xa9 feed");
+        QCOMPARE(masked("7"), "#");
+        QCOMPARE(masked(""), "");
+    }
+};
+
+FLAKESCOPE_TEST(TextTest)
+#include "TextTest.moc"
