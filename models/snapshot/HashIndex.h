@@ -16,6 +16,8 @@ public:
     size_t size() const { return m_hashes.size(); }
     uint64_t operator[](uint32_t number) const { return m_hashes[number]; }
 
+    void prefetch(uint64_t hash) const { __builtin_prefetch(&m_slots[hash & (m_slots.size() - 1)]); }
+
     std::optional<uint32_t> find(uint64_t hash) const {
         const uint32_t slot = m_slots[slotOf(hash)];
         return slot == 0 ? std::nullopt : std::optional(slot - 1);

@@ -19,6 +19,42 @@ constexpr size_t kMostLines = 1'000'000;
 constexpr size_t kMostSightings = 4'000'000;
 constexpr size_t kMostPerRun = 200'000;
 
+class FirstLineFinder {
+public:
+    FirstLineFinder(size_t most, size_t expected) : m_most(most), m_seen(expected) {
+        m_lines.reserve(expected + expected / 8 + kBatch);
+    }
+
+    void add(uint64_t hash, LineNumber line) {
+        m_lines.emplace_back(hash, line);
+        if (m_lines.size() == m_seen.size() + kBatch)
+            dropRepeats();
+    }
+
+    FirstLines take() {
+        dropRepeats();
+        return std::move(m_lines);
+    }
+
+private:
+    /// Looked up one by one, each line would wait for the table to come from memory.
+    static constexpr size_t kBatch = 256;
+
+    void dropRepeats() {
+        for (size_t i = m_seen.size(); i < m_lines.size(); ++i)
+            m_seen.prefetch(m_lines[i].first);
+        for (size_t i = m_seen.size(); i < m_lines.size() && m_seen.size() < m_most; ++i) {
+            if (!m_seen.find(m_lines[i].first))
+                m_lines[m_seen.add(m_lines[i].first)] = m_lines[i];
+        }
+        m_lines.resize(m_seen.size());
+    }
+
+    size_t m_most;
+    HashIndex m_seen;
+    FirstLines m_lines; ///< those that were seen, and then those still to be looked up
+};
+
 /// Of what masking left of a line, the piece that the sample has least often. Empty if it left nothing.
 std::string rarestPiece(std::string_view masked, std::string_view sample) {
     const auto rank = [&](std::string_view piece) {
@@ -83,7 +119,7 @@ void LineIndex::scan(std::span<const uint32_t> trials, const Examples* wanted, c
     }
 }
 
-std::map<RunId, LineIndex::FirstLines> LineIndex::hashLines(std::span<const RunId> runs, const Prefilter* pieces) {
+std::map<RunId, FirstLines> LineIndex::hashLines(std::span<const RunId> runs, const Prefilter* pieces) {
     std::map<RunId, FirstLines> found;
     for (const RunId run : runs)
         found[run];
@@ -92,20 +128,13 @@ std::map<RunId, LineIndex::FirstLines> LineIndex::hashLines(std::span<const RunI
         const auto scanner = pieces ? std::make_shared<const Prefilter::Scanner>(*pieces) : nullptr;
         return [&, scanner, room = size_t{0}](std::span<const RunId> inLog, TextStream& text) mutable {
             RunId current = inLog[0];
-            FirstLines* lines = &found.at(current);
-            lines->reserve(room + room / 8);
-            HashIndex seen(room);
+            FirstLineFinder finder(m_mostPerRun, room);
             forEachMaskedLine(m_collection, inLog, text, {scanner.get(), m_stop}, [&](const MaskedLine& line) {
-                if (std::exchange(current, line.run) != line.run) {
-                    lines = &found.at(current);
-                    seen = HashIndex();
-                }
-                if (const uint64_t hash = quickHash(line.text); !seen.find(hash) && seen.size() < m_mostPerRun) {
-                    seen.add(hash);
-                    lines->emplace_back(hash, line.number);
-                }
+                if (line.run != current)
+                    found.at(std::exchange(current, line.run)) = std::exchange(finder, {m_mostPerRun, 0}).take();
+                finder.add(quickHash(line.text), line.number);
             });
-            room = seen.size(); // the next log will be much like it
+            room = (found.at(current) = finder.take()).size(); // the next log will be much like it
             readRuns += inLog.size();
         };
     });

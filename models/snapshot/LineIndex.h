@@ -11,6 +11,9 @@ namespace flakescope {
 
 class Prefilter;
 
+/// The distinct texts of a run by their hashes, each with the first line at which it stands.
+using FirstLines = std::vector<std::pair<uint64_t, LineNumber>>;
+
 /// Which trials have which masked lines, and where. A run keeps no text, so this reads logs again, as it is told to.
 class LineIndex {
 public:
@@ -45,9 +48,6 @@ public:
     std::map<LineId, std::string> textsOf(const Examples& lines, std::string* sample = nullptr) const;
 
 private:
-    /// The distinct texts of a run by their hashes, each with the first line at which it stands.
-    using FirstLines = std::vector<std::pair<uint64_t, LineNumber>>;
-
     /// Without `wanted`, all lines are. Without `pieces`, all are looked at.
     void scan(std::span<const uint32_t> trials, const Examples* wanted, const Prefilter* pieces);
     std::map<RunId, FirstLines> hashLines(std::span<const RunId> runs, const Prefilter* pieces);
