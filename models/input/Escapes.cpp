@@ -28,10 +28,31 @@ size_t sequenceLength(std::string_view text) {
     return contains("\\=>78M", text.substr(1, 1)) ? 2 : 1;
 }
 
+/// The last byte of the next no-break space, in UTF-8 or Latin-1. In UTF-8 that byte also ends other characters.
+size_t findNoBreakSpace(std::string_view text, size_t from = 0) {
+    size_t at = text.find('\xa0', from);
+    while (at != std::string_view::npos && at > from && text[at - 1] != '\xc2' &&
+           static_cast<unsigned char>(text[at - 1]) >= 0x80)
+        at = text.find('\xa0', at + 1);
+    return at;
+}
+
+void replaceNoBreakSpaces(std::string& text) {
+    std::string plain;
+    size_t done = 0;
+    for (size_t at = findNoBreakSpace(text); at != std::string::npos; at = findNoBreakSpace(text, done)) {
+        plain.append(text, done, at - done - (at > done && text[at - 1] == '\xc2' ? 1 : 0)) += ' ';
+        done = at + 1;
+    }
+    if (done > 0)
+        text = plain.append(text, done);
+}
+
 } // namespace
 
 bool hasEscapes(std::string_view text) {
-    return text.find('\x1b') != std::string_view::npos || text.find('\0') != std::string_view::npos;
+    return text.find('\x1b') != std::string_view::npos || text.find('\0') != std::string_view::npos ||
+           findNoBreakSpace(text) != std::string_view::npos;
 }
 
 std::string_view stripEscapes(std::string_view line, std::string& buffer) {
@@ -45,6 +66,7 @@ std::string_view stripEscapes(std::string_view line, std::string& buffer) {
     }
     if (buffer.find('\0') != std::string::npos)
         std::erase(buffer, '\0');
+    replaceNoBreakSpaces(buffer);
     return buffer;
 }
 

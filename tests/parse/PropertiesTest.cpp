@@ -118,6 +118,8 @@ std::vector<Dressing> savings() {
         {"coloured lines", around("\x1b[1;31m", "\x1b[0m"), Applies::ToLogs},
         {"colour anywhere", sprinkled("\x1b[32m"), Applies::ToLogs},
         {"NULs", sprinkled(QByteArray(1, '\0')), Applies::Always},
+        {"no-break spaces", eachLine([](QByteArray line, int) { return line.replace(' ', "\xc2\xa0"); }),
+         Applies::ToBareLogs},
         {"indent", around("    "), Applies::ToLogs},
         {"tab indent", around("\t"), Applies::ToLogs},
         {"double spacing", around("", "\n"), Applies::ToLogs, LineNumbers::Dropped},
