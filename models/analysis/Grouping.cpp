@@ -77,12 +77,14 @@ void describe(Group& group, std::span<const Run> runs) {
         !signature.frames.empty() ? shortFunction(signature.frames[0].name) : shortTestName(signature.family);
     const bool hasTests =
         std::ranges::any_of(group.incidents, [&](IncidentRef ref) { return !runs[ref.run.value()].sessions.empty(); });
-    const bool lacksSymbols = !signature.native.empty() && incidentAt(runs, group.incidents[0]).hasFrames();
-    group.title = whatHappened(group, runs) + (!place.empty() ? " in " + shortened(place, 100)
-                                               : lacksSymbols ? " in " + shortened(signature.native, 100)
-                                               : hasTests     ? " outside any named test"
-                                               : group.kind == IncidentKind::Crash ? " with no stack"
-                                                                                   : "");
+    const bool lacksSymbols = group.kind == IncidentKind::Crash && !signature.native.empty() &&
+                              incidentAt(runs, group.incidents[0]).hasFrames();
+    group.title =
+        whatHappened(group, runs) + (!place.empty() ? " in " + shortened(place, 100)
+                                     : lacksSymbols ? " in " + shortened(signature.native, 100) + " (no symbols)"
+                                     : hasTests     ? " outside any named test"
+                                     : group.kind == IncidentKind::Crash ? " with no stack"
+                                                                         : "");
 }
 
 } // namespace

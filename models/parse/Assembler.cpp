@@ -1,10 +1,12 @@
 #include "parse/Assembler.h"
 
+#include "parse/Blame.h"
 #include "parse/LeadUp.h"
 #include "text/Strings.h"
 #include "trial/Limits.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace flakescope {
 
@@ -140,6 +142,38 @@ Death& Assembler::announce(const Announcement& announcement) {
     death.lastLine = m_lastNewsLine = line;
     reportFacet("host", announcement.host, Trust::Hint);
     return death;
+}
+
+void Assembler::confirmDeath(Session& session, const Announcement& announcement, LineNumber line) {
+    constexpr size_t kFurthest = 1024;
+    const TestName test = testNamed(announcement.test);
+    std::deque<Death>& deaths = m_record.deaths;
+    Death* same = nullptr;
+    for (Death& death : deaths | std::views::reverse | std::views::take(kFurthest)) {
+        if (death.session && death.session != &session)
+            continue;
+        const TestName struck = death.incident.test                    ? death.incident.test
+                                : death.row && !death.inCapturedOutput ? session.results()[*death.row].test
+                                                                       : TestName();
+        if (struck == test || (!struck && framesName(death.incident, test.text()))) {
+            same = &death;
+            break;
+        }
+        if (!struck && death.incident.signal == announcement.signal) // the earliest, as tests are listed in order
+            same = &death;
+    }
+    if (!same) {
+        same = &addDeath(announcement);
+        same->incident = {
+            .line = line, .blowLine = line, .signal = announcement.signal}; // the lines here are not its own
+        same->lastLine = line;
+        same->incident.addToMessage(announcement.message);
+    }
+    recognise(announcement.reporter);
+    same->moveTo(&session);
+    same->incident.test = test;
+    same->outermost = std::max(same->outermost, announcement.witness);
+    same->proof = Proof::Firm;
 }
 
 bool Assembler::isLatestNews(const Death& death) const {

@@ -49,6 +49,8 @@ public:
 
     /// Returns the death that this is, for the dialect to add stacks to.
     Death& announce(const Announcement& announcement);
+    /// For a runner that says only in its closing report, at `line`, that a test's process died. That may be news.
+    void confirmDeath(Session& session, const Announcement& announcement, LineNumber line);
     /// For a report that the process survives.
     Death& reportFinding(std::string_view reporter, std::string_view message, bool mayBeFatal);
     Death& reportTimeout(std::string_view reporter, std::string_view message);

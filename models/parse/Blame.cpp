@@ -25,16 +25,21 @@ bool hasFunction(const Incident& incident, std::string_view name) {
     return !name.empty() && findFrame(incident, [&](const Frame& frame) { return frame.function == name; });
 }
 
-bool isPythonTest(const Frame& frame) {
-    return frame.language == Language::Python && frame.function.starts_with("test") && contains(frame.file, "test") &&
-           !contains(frame.file, "_pytest") && !contains(frame.file, "unittest");
+/// Its file says that it is one, or that a runner called it.
+const Frame* findPythonTest(const Incident& incident) {
+    const bool isUnderRunner = hasFunction(incident, "_callTestMethod") || hasFunction(incident, "pytest_pyfunc_call");
+    return findFrame(incident, [&](const Frame& frame) {
+        return frame.language == Language::Python && frame.function.starts_with("test") &&
+               (isUnderRunner || contains(frame.file, "test")) && !contains(frame.file, "_pytest") &&
+               !contains(frame.file, "unittest");
+    });
 }
 
 /// "Suite_Name" of "ns::Suite_Name_Test<int>::TestBody()".
-std::string_view googleTestClass(const Frame& frame) {
-    if (!contains(frame.function, "::TestBody"))
+std::string_view googleTestClass(std::string_view function) {
+    if (!contains(function, "::TestBody"))
         return {};
-    std::string_view name = afterLast(before(before(frame.function, "::TestBody"), "<"), "::");
+    std::string_view name = afterLast(afterLast(before(before(function, "::TestBody"), "<"), "::"), " ");
     return skipSuffix(name, "_Test") ? name : std::string_view();
 }
 
@@ -51,7 +56,7 @@ std::string relativeFile(std::string_view file, const Session* session) {
 }
 
 std::string testFromFrames(const Incident& incident, const Session* session) {
-    if (const Frame* frame = findFrame(incident, isPythonTest)) {
+    if (const Frame* frame = findPythonTest(incident)) {
         const std::string file = relativeFile(frame->file, session);
         const auto isFrom = [&](std::string_view package) {
             return findFrame(incident, [&](const Frame& other) { return contains(other.file, package); });
@@ -60,12 +65,11 @@ std::string testFromFrames(const Incident& incident, const Session* session) {
             return replaceAll(before(file, ".py"), "/", ".") + '.' + frame->function;
         return file + "::" + frame->function;
     }
-    if (const Frame* frame =
-            findFrame(incident, [](const Frame& one) { return contains(googleTestClass(one), "_"); })) {
-        const std::string_view name = googleTestClass(*frame);
-        return std::string(before(name, "_")) + '.' + std::string(after(name, "_"));
-    }
-    return {};
+    // A failed assert() names its function.
+    const Frame* const body =
+        findFrame(incident, [](const Frame& one) { return contains(googleTestClass(one.function), "_"); });
+    const std::string_view name = googleTestClass(body ? body->function : firstLine(incident.message));
+    return contains(name, "_") ? std::string(before(name, "_")) + '.' + std::string(after(name, "_")) : std::string();
 }
 
 /// The report came through stderr ahead of stdout's last lines, so the test to blame is named only after it.
@@ -112,7 +116,7 @@ bool framesName(const Incident& incident, std::string_view test) {
     const std::string asClass = replaceAll(family, ".", "_");
     return findFrame(incident, [&](const Frame& frame) {
         return frame.function == function || frame.function == afterLast(function, ".") ||
-               googleTestClass(frame) == asClass;
+               googleTestClass(frame.function) == asClass;
     });
 }
 

@@ -153,7 +153,7 @@ std::string comparisonHeadline(const Comparison& comparison) {
     parts.reserve(counts.size());
     for (const auto& [verdict, count] : counts)
         parts.push_back(withCommas(count) + (verdict == Verdict::TooFewRuns ? " with " : " ") + verdictWord(verdict));
-    return parts.empty() ? "Nothing crashed or failed on either side."
+    return parts.empty() ? "Neither side has a crash or a failed test."
                          : fmt::format("{}: {}.", counted(comparison.groups.size(), "group"), join(parts, ", "));
 }
 

@@ -71,7 +71,7 @@ void CrashesPage::showSnapshot() {
     if (m_isPairKept)
         return;
     m_diff->showPair({}, {}, {});
-    setEmptyState(tr("Nothing crashed or failed in these runs.\nPaste backtraces with Ctrl+V to compare them."));
+    setEmptyState(tr("These runs have no crash and no failed test.\nPaste backtraces with Ctrl+V to compare them."));
 }
 
 void CrashesPage::showSelection() {

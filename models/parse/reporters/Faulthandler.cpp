@@ -67,19 +67,24 @@ private:
         if (at == std::string_view::npos || isQuoted(text, at))
             return false;
         const std::string_view message = text.substr(at);
-        const std::string_view what = after(message, ": ");
+        std::string_view what = after(message, ": ");
+        while (skipPrefix(what, ".")) { // the line is written in pieces, and xdist's dots can come between
+        }
         const bool isWindows = message.starts_with(kWindows);
         const std::optional<Signal> signal =
             isWindows ? signalOfWindowsFault(what) : parseSignal(before(what, "Fatal Python"));
         Death* const overtaken = m_death && !hasPythonStack(*m_death) ? m_death : nullptr;
+        // Inside another worker's dump, its description can be torn off.
+        const bool isTorn = m_death && (what.empty() || isSpace(what[0]));
+        const bool isHandler = signal || isWindows || isTorn;
         finish();
         // Anything but a signal is Py_FatalError(), which aborts.
-        m_death = &assembler().announce({.witness = signal || isWindows ? Witness::Handler : Witness::Runtime,
-                                         .reporter = signal || isWindows ? "faulthandler" : "faulthandler: fatal error",
-                                         .signal = signal || isWindows ? signal : Signal::Abrt,
+        m_death = &assembler().announce({.witness = isHandler ? Witness::Handler : Witness::Runtime,
+                                         .reporter = isHandler ? "faulthandler" : "faulthandler: fatal error",
+                                         .signal = isHandler ? signal : Signal::Abrt,
                                          .message = message,
                                          .proof = isWindows ? Proof::Handled : Proof::Wording});
-        if (!signal && !isWindows)
+        if (!isHandler)
             m_death->incident.cause = shortened(what, 500);
         m_overtaken = overtaken;
         m_stack = SIZE_MAX;

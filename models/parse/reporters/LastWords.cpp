@@ -74,7 +74,7 @@ std::vector<Notice> lastWords() {
                 R"re(^(?P<cause>ASSERT(?:: | failure in .*: )"(?P<condition>.*)"),? (?:in )?file .*, line \d+)re"),
         // thread 'main' has overflowed its stack        fatal runtime error: stack overflow
         runtime("Rust: overflow", {"has overflowed its stack"},
-                R"(thread '.*' (?:\(\d+\) )?(?P<cause>has overflowed its stack))"),
+                R"(thread '(?:(?P<test>[^']*::[^']*)|.*)' (?:\(\d+\) )?(?P<cause>has overflowed its stack))"),
         runtime(
             "Rust: abort",
             {"fatal runtime error: ", "non-unwinding panic. aborting", "while panicking. aborting",

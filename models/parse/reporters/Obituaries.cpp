@@ -39,6 +39,16 @@ std::vector<Notice> shellNotices() {
               R"((?:^fish: .*|^Command|^xargs: .*) terminated by signal (?P<signal>\w+))"),
         // make[1]: *** [Makefile:2: test] Segmentation fault (core dumped)
         death("make", Witness::Parent, words, R"(\w*make(?:\[\d+\])? ?: \*\*\* \[.*\] )" + signal + "$"),
+        death("make", Witness::Parent, {" (ignored)"}, R"(\w*make(?:\[\d+\])? ?: \[.*\] )" + signal + "$"),
+        //     1: "Abnormal exit with child return code: Subprocess aborted"
+        death(
+            "CMake", Witness::Parent, {"Abnormal exit with child"},
+            R"re(^ *\d+: "Abnormal exit with child return code: (?:Subprocess )?(?P<signal>abort|killed|[A-Z][a-z -]+))re"),
+        // subprocess.CalledProcessError: Command '['./a']' died with <Signals.SIGSEGV: 11>.
+        death(
+            "Python subprocess", Witness::Parent, {" died with <Signals."},
+            R"(^subprocess\.CalledProcessError: Command .* died with <Signals\.(?P<signal>SIG(?:SEGV|ABRT|BUS|FPE|ILL|KILL)):)",
+            std::nullopt, Proof::Wording),
         // dash and interactive shells print the description alone; newer bash adds the command.
         death("shell", Witness::Parent, words, "^" + signal + R"((?:   +(?P<command>\S.*))?$)", std::nullopt,
               Proof::Wording),
@@ -56,6 +66,10 @@ std::vector<Notice> launcherNotices() {
         death(
             "mpirun", Witness::Launcher, {" noticed that process rank"},
             R"(\w+ noticed that process rank \d+ with PID \d+ on node (?P<host>\S+) exited on(?: signal (?P<signal>\d+))?)"),
+        says(Meaning::Failure, "mpirun", {"MPI_ABORT was invoked", "exited with non-zero status, thus"},
+             R"(^MPI_ABORT was invoked on rank|^\w+ detected that one or more processes exited with non-zero status)"),
+        says(Meaning::Timeout, "mpirun", {"time limit for job execution"},
+             "^The user-provided time limit for job execution has been reached"),
         // =   EXIT CODE: 139        =   KILLED BY SIGNAL: 9 (Killed)
         says(Meaning::Exit, "MPICH", {"EXIT CODE: "}, R"(^= +EXIT CODE: (?P<code>\d+))"),
         death("MPICH", Witness::ExitCode, {"KILLED BY SIGNAL: ", "EXIT STRING: "},

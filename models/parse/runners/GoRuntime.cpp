@@ -10,7 +10,7 @@ constexpr int kLinesWithinStacks = 4;
 const Pattern kSurelyFatal(
     R"(^(?:panic: runtime error: |panic: .*\[recovered|fatal error: (?:concurrent map|all goroutines are|sync: |unexpected signal)))");
 // SIGSEGV: segmentation violation        Exception 0xc0000005 0x0 0x0 0x7ff6
-const Pattern kSignalHeader(R"(^(?:(SIG[A-Z]+): [a-z -]+$|Exception (0xc[0-9a-f]{7}) 0x))");
+const Pattern kSignalHeader(R"(^(?:(SIG[A-Z]+): [a-z -]+(?:$| code=0x.*\]$)|Exception (0xc[0-9a-f]{7}) 0x))");
 // goroutine 24 [running]:        Previous write at 0x00c0 by goroutine 7:        Goroutine 8 (running) created at:
 const Pattern kStackHeader(
     R"(^(?:goroutine \d+ (?:gp=.* )?\[.*\]|.* by (?:main )?goroutine(?: \d+)?|Goroutine \d+ .* created at):$)");
@@ -62,7 +62,8 @@ bool GoRuntime::readHeader(const Line& line, std::string_view failedTest) {
     if (const size_t at = text.find("panic: ");
         at != std::string_view::npos && at > 0 && !isSpace(text[0]) && !isSpace(text[at - 1]) && !isQuoted(text, at))
         text.remove_prefix(at);
-    const Match signal = kSignalHeader.match(text);
+    const Match signal =
+        kSignalHeader.match(text.substr(text.starts_with("[signal SIG") ? 8 : 0)); // an excerpt's first line
     if (!signal && !text.starts_with("panic: ") && !text.starts_with("fatal error: "))
         return false;
     close();

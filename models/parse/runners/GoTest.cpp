@@ -21,8 +21,8 @@ const Pattern kProgress(R"(=== (RUN|PAUSE|CONT|NAME) +(\S+)$)");
 const Pattern kVerdict(R"(--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)(?:s| seconds)\)$)");
 // ok  example.com/a 0.002s        FAIL example.com/a [build failed]
 const Pattern kPackage(R"(^(ok|FAIL)\s+\S+\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])(?:$|\s+(?:coverage|\[)))");
-//     a_test.go:17: text
-const Pattern kMessage(R"(^\s+[\w.-]+\.go:\d+:(?: (.*))?$)");
+//     a_test.go:17: text        It can be glued to output.
+const Pattern kMessage(R"((?:^\s+|    )[\w.-]+\.go:\d+:(?: (.*))?$)");
 const Pattern kSignal(R"(^signal: (killed|segmentation fault|abort|bus error))");
 
 class GoTest final : public Runner {

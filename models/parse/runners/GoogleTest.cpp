@@ -70,6 +70,8 @@ public:
     Claim read(Line& line) override {
         if (m_session && m_session->abandoned)
             m_session = nullptr;
+        if (m_collecting && readDiff(line.text))
+            return Claim::More;
         if (const std::optional<MarkedLine> marked = findMark(line.text))
             return readMarked(*marked, line);
         if (const Match failure = contains(line.text, ": Failure") || contains(line.text, ": error: ")
@@ -110,6 +112,14 @@ private:
             adoptDeaths();
         }
         return *m_session;
+    }
+
+    /// The diff of two strings quotes them without quotation marks.
+    bool readDiff(std::string_view text) {
+        m_inDiff = text == "With diff:" || (m_inDiff && contains("@-+ ", text.substr(0, 1)));
+        if (m_inDiff)
+            m_failure.incident.addToMessage(text);
+        return m_inDiff;
     }
 
     void noteProgramStart(LineNumber line) {
@@ -244,6 +254,7 @@ private:
     NativeStackReader m_stack;
     LineNumber m_mainLine = 0; ///< where gtest_main announced a program that has no session yet
     bool m_collecting = false;
+    bool m_inDiff = false;
     bool m_inSummary = false;
     bool m_repeats = false;
 };

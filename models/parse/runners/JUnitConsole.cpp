@@ -10,7 +10,7 @@ constexpr auto kTriggers =
 
 const Pattern kList(R"(^There (?:was 1 failure|were \d+ failures):$)");
 // 1) method[0](a.BTest)        2) a.BTest
-const Pattern kFailure(R"(^\d+\) (?:(.+)\(([\w.$]+)\)|([\w$]+(?:\.[\w$]+)+))$)");
+const Pattern kFailure(R"(^\d+\) (?:(.+)\(([\w.$]+)\)|((?:[\w$]+\.)*[A-Z][\w$]*|[\w$]+(?:\.[\w$]+)+))$)");
 const Pattern kSummary(R"(^(?:OK \((\d+) tests?\)|Tests run: (\d+),  Failures: (\d+))$)");
 const Pattern kProgress(R"(^[.EI]+$)");
 

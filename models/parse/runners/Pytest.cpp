@@ -14,6 +14,8 @@ constexpr std::string_view kHeader = "test session starts";
 // 2 workers [9 items]        gw0 [9] / gw1 [9]
 const Pattern kWorkers(R"(^(?:\d+ workers? \[\d+ items?\]|gw0 |created: \d+/\d+ worker|bringing up nodes))");
 
+constexpr std::string_view kTooLittleCoverage = "FAIL Required test coverage";
+
 class Pytest final : public Dialect {
 public:
     using Dialect::Dialect;
@@ -119,12 +121,14 @@ private:
     }
 
     bool readReport(const Line& line) {
+        m_session->failed =
+            m_session->failed || (line.text.starts_with(kTooLittleCoverage) && !m_report->showsCapturedOutput());
         return readFrame(line) || m_nested > 0 || readWorkerDeath(line) || m_report->read(line);
     }
 
     /// An excerpt can start in the middle of the report.
     bool readStrayReport(const Line& line) {
-        if (line.text.starts_with("INTERNALERROR>"))
+        if (line.text.starts_with("INTERNALERROR>") || line.text.starts_with(kTooLittleCoverage))
             return session().failed = true;
         const std::string_view title =
             line.text.starts_with("___") ? PytestReport::sectionTitle(line.text) : std::string_view();
@@ -283,6 +287,7 @@ private:
 
 DialectInfo pytestDialect() {
     return describeDialect<Pytest>({kHeader,
+                                    kTooLittleCoverage,
                                     ".py::",
                                     "PASSED",
                                     "FAILED",

@@ -14,6 +14,9 @@ const Pattern kOneLiner(R"(^\S+\.\w+:\d+: (.+)$)");
 // SUBFAILED(month=2) a.py::t - text        (month=2) SUBFAIL a.py::t
 const Pattern kSubtest(R"(^(?:[\[(].*[\])] )?SUBFAIL(?:ED)?(?: ?[\[(].*?[\])])* (\S+\.\w+::.*)$)");
 
+// What stands for a failure when pytest-forked's child or xdist's worker died.
+const Pattern kDeath(R"(running the test CRASHED with signal ([1-9]\d*)|^worker 'gw\d+' crashed)");
+
 /// "test_a (month=2)" and "test_a [note]" are subtests of test_a.
 std::string_view withoutSubtest(std::string_view title) {
     const size_t space = title.find(' ');
@@ -96,7 +99,8 @@ bool PytestReport::read(const Line& line) {
     }
     if (m_part == Part::Summary)
         return readSummaryLine(line) || text.starts_with("SKIPPED ") || text.starts_with("XFAIL ") ||
-               text.starts_with("XPASS ");
+               text.starts_with("XPASS ") || text.starts_with("  + ") ||
+               text.starts_with("  - "); // with -vv, a message has its diff
     if (m_inSection && !m_isCaptured)
         return m_traceback.read(line);
     if (m_part != Part::Failures || m_inSection)
@@ -156,8 +160,23 @@ void PytestReport::explainFromSections() {
         const std::string id = ids == idsByTitle.end()
                                    ? guessNodeId(withoutSubtest(title), section.details)
                                    : ids->second[uses[{title, section.status}]++ % ids->second.size()];
+        const std::string message(firstLine(section.details.message));
+        const LineNumber line = section.details.line + 1;
         m_session.explain(id, std::move(section.details), section.status, section.endLine);
+        noteDeath(id, message, line);
     }
+}
+
+void PytestReport::noteDeath(std::string_view test, std::string_view message, LineNumber line) {
+    const Match told = contains(message, "CRASHED") || contains(message, " crashed") ? kDeath.match(message) : Match();
+    if (told)
+        m_assembler.confirmDeath(m_session,
+                                 {.witness = Witness::Parent,
+                                  .reporter = told[1].empty() ? "pytest-xdist" : "pytest-forked",
+                                  .signal = signalNumbered(toCount(told[1])),
+                                  .message = message.substr(told.begin()),
+                                  .test = test},
+                                 line);
 }
 
 void PytestReport::finish(LineNumber line) {
@@ -166,9 +185,12 @@ void PytestReport::finish(LineNumber line) {
     size_t nextOneLiner = 0;
     for (const SummaryLine& entry : m_summary) {
         Incident details{.line = entry.line, .message = entry.message};
-        if (entry.status == Status::Failed && nextOneLiner < m_oneLiners.size())
+        // A strict XPASS and a death have no line of their own.
+        if (entry.status == Status::Failed && nextOneLiner < m_oneLiners.size() &&
+            !entry.message.starts_with("[XPASS") && !kDeath.matches(entry.message))
             details = std::move(m_oneLiners[nextOneLiner++]);
         m_session.explain(entry.test, std::move(details), entry.status);
+        noteDeath(entry.test, entry.message, entry.line);
     }
     const auto named = std::ranges::count(m_session.results(), Status::Passed, &TestResult::status);
     if (named > 0 && static_cast<size_t>(named) >= m_session.unnamed().passed) // -rA

@@ -44,6 +44,7 @@ private:
     void beginSection(std::string_view title, LineNumber line);
     void endSection(LineNumber line);
     void explainFromSections();
+    void noteDeath(std::string_view test, std::string_view message, LineNumber line);
 
     Assembler& m_assembler;
     Session& m_session;
