@@ -1,5 +1,6 @@
 #include "input/Escapes.h"
 
+#include "text/ByteBlock.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -55,14 +56,15 @@ bool hasEscapes(std::string_view text) {
            findNoBreakSpace(text) != std::string_view::npos;
 }
 
-std::string_view stripEscapes(std::string_view line, std::string& buffer) {
+std::string_view stripEscapes(std::string_view text, std::string& buffer) {
     buffer.clear();
-    while (!line.empty()) {
-        const size_t plain = std::min(line.find('\x1b'), line.size());
-        buffer += line.substr(0, plain);
-        line.remove_prefix(plain);
-        if (!line.empty())
-            line.remove_prefix(sequenceLength(line));
+    size_t lineEnd = 0; // no sequence runs past it
+    for (size_t at = 0; at < text.size();) {
+        const size_t escape = findAny<'\x1b'>(text, at);
+        buffer.append(text.data() + at, escape - at);
+        if (escape >= lineEnd)
+            lineEnd = findAny<'\n'>(text, escape);
+        at = escape + (escape < text.size() ? sequenceLength(text.substr(escape, lineEnd - escape)) : 0);
     }
     if (buffer.find('\0') != std::string::npos)
         std::erase(buffer, '\0');

@@ -34,10 +34,12 @@ void LineReader::read(LineSink& sink) {
             return;
         if (m_landmarks.empty() || chunk->offset - m_landmarks.back().offset >= ChunkReader::kDefaultBytes / 2)
             m_landmarks.push_back({m_nextLine, chunk->offset});
-        readChunk(chunk->text);
+        // Before the scan, since an escape can stand inside a trigger.
+        const std::string_view text = hasEscapes(chunk->text) ? stripEscapes(chunk->text, m_stripped) : chunk->text;
+        readChunk(text);
         if (m_history.size() > kHistoryBytes)
             m_history.erase(0, m_history.size() - kHistoryBytes);
-        m_history += tailOf(chunk->text, kHistoryBytes);
+        m_history += tailOf(text, kHistoryBytes);
         m_chunkSoFar = {};
         if (m_options.onBytesRead)
             m_options.onBytesRead(chunk->text.size());
@@ -52,14 +54,13 @@ void LineReader::advance(size_t lines) {
 
 void LineReader::readChunk(std::string_view text) {
     const bool filters = m_options.scanner && !m_prefixes.splitsLines();
-    const bool escapes = hasEscapes(text);
     const Interest always = filters ? m_options.untriggered : kEveryone;
     m_hits.clear();
     if (filters)
         m_options.scanner->scan(text, m_hits);
     auto hit = m_hits.cbegin();
     for (size_t start = 0; start < text.size();) {
-        if (!m_wantsNext && !escapes && always == 0) {
+        if (!m_wantsNext && always == 0) {
             const size_t goal = hit == m_hits.cend() ? text.size() : hit->end - 1;
             if (const void* last = ::memrchr(text.data() + start, '\n', goal - start)) {
                 const auto skipTo = static_cast<size_t>(static_cast<const char*>(last) - text.data()) + 1;
@@ -79,29 +80,16 @@ void LineReader::readChunk(std::string_view text) {
         for (; hit != m_hits.cend() && hit->end <= end + 1; ++hit)
             interest |= hit->interest;
         m_chunkSoFar = text.substr(0, start);
-        if (Line line{trimRight({text.data() + start, end - start}), m_nextLine};
-            isPlain && !escapes && !m_prefixes.splitsLines())
+        const std::string_view raw(text.data() + start, end - start);
+        if (m_prefixes.splitsLines())
+            joinContinued(raw);
+        else if (Line line{trimRight(raw), m_nextLine}; isPlain)
             deliverPart(line, interest);
         else
-            readLine(text.substr(start, end - start), interest, escapes);
+            deliver(raw, m_nextLine, interest);
         advance(1);
         start = end + 1;
     }
-}
-
-void LineReader::readLine(std::string_view raw, Interest interest, bool mayHaveEscapes) {
-    if (mayHaveEscapes && hasEscapes(raw)) {
-        raw = stripEscapes(raw, m_stripped);
-        if (interest != kEveryone) { // an escape may have stood inside a trigger
-            m_options.scanner->scan(raw, m_lineHits);
-            for (const Prefilter::Hit& hit : m_lineHits)
-                interest |= hit.interest;
-        }
-    }
-    if (m_prefixes.splitsLines())
-        joinContinued(raw);
-    else if (interest != 0 || m_wantsNext)
-        deliver(raw, m_nextLine, interest);
 }
 
 void LineReader::joinContinued(std::string_view raw) {
@@ -147,17 +135,15 @@ std::vector<QuotedLine> LineReader::linesBefore(LineNumber after) const {
     const std::string_view recent = tailOf(m_chunkSoFar, kHistoryBytes);
     const std::string window = std::string(tailOf(m_history, kHistoryBytes - recent.size())).append(recent);
     std::vector<QuotedLine> lines;
-    std::string stripped;
     std::string continued; // the parts of a split line that were seen so far
     std::string joined;
     std::string unwrapped;
     std::string_view rest = window;
     for (LineNumber number = m_nextLine - 1; number > after && skipSuffix(rest, "\n"); --number) {
-        const std::string_view raw = afterLast(rest, "\n");
-        rest.remove_suffix(raw.size());
+        std::string_view text = afterLast(rest, "\n");
+        rest.remove_suffix(text.size());
         if (rest.empty() && window.size() == kHistoryBytes) // its start is out of sight
             break;
-        std::string_view text = hasEscapes(raw) ? stripEscapes(raw, stripped) : raw;
         if (m_prefixes.splitsLines() && !trimLeft(text).empty()) {
             skipSuffix(text, "\r");
             const std::optional<std::string_view> more = Prefixes::continuation(text);

@@ -48,7 +48,6 @@ public:
 
 private:
     void readChunk(std::string_view text);
-    void readLine(std::string_view raw, Interest interest, bool mayHaveEscapes);
     void joinContinued(std::string_view raw);
     void deliver(std::string_view text, LineNumber number, Interest interest);
     /// Of a line between CRs, or a whole one. The stream and the stamp hold for the parts that follow.
@@ -63,7 +62,6 @@ private:
     LineNumber m_nextLine = 1;
     std::vector<Landmark> m_landmarks;
     std::vector<Prefilter::Hit> m_hits;
-    std::vector<Prefilter::Hit> m_lineHits;
     std::string m_stripped;
     std::string m_unlinked;
     std::string m_unwrapped;

@@ -182,13 +182,22 @@ void ShortFilter::confirm(std::string_view text, size_t at, std::vector<Prefilte
 }
 
 void ShortFilter::scan(std::string_view text, std::vector<Prefilter::Hit>& hits) const {
-    Candidates found = sieve(m_instructions, m_tables, text, 0);
-    for (; found.positions != 0; found = sieve(m_instructions, m_tables, text, found.start + kStep)) {
-        for (; found.positions != 0; found.positions &= found.positions - 1)
-            confirm(text, found.start + static_cast<size_t>(std::countr_zero(found.positions)), hits);
-    }
-    for (size_t at = found.start; at < text.size(); ++at)
-        confirm(text, at, hits);
+    // Returns where it had to stop. `part` has the text from `offset` on.
+    const auto scanPart = [&](std::string_view part, size_t offset) {
+        Candidates found = sieve(m_instructions, m_tables, part, 0);
+        for (; found.positions != 0; found = sieve(m_instructions, m_tables, part, found.start + kStep)) {
+            for (; found.positions != 0; found.positions &= found.positions - 1) {
+                if (const size_t at = offset + found.start + static_cast<size_t>(std::countr_zero(found.positions));
+                    at < text.size())
+                    confirm(text, at, hits);
+            }
+        }
+        return found.start;
+    };
+    const size_t done = scanPart(text, 0);
+    std::array<char, 3 * kStep> rest{};
+    text.copy(rest.data(), rest.size(), done);
+    scanPart({rest.data(), rest.size()}, done);
 }
 
 } // namespace flakescope

@@ -32,17 +32,11 @@ public:
         ChunkReader reader(stream);
         LineNumber line = 1;
         for (std::optional<Chunk> chunk = reader.next(); chunk && !stop.stop_requested(); chunk = reader.next())
-            line = searchChunk(hasEscapes(chunk->text) ? cleaned(chunk->text) : chunk->text, line, onMatch);
+            line = searchChunk(hasEscapes(chunk->text) ? stripEscapes(chunk->text, m_stripped) : chunk->text, line,
+                               onMatch);
     }
 
 private:
-    std::string_view cleaned(std::string_view text) {
-        m_cleaned.clear();
-        for (; !text.empty(); text = after(text, "\n"))
-            m_cleaned.append(stripEscapes(firstLine(text), m_stripped)) += '\n';
-        return m_cleaned;
-    }
-
     /// Returns the number of the line after the chunk.
     LineNumber searchChunk(std::string_view text, LineNumber line, const OnMatch& onMatch) {
         if (m_scanner)
@@ -71,7 +65,6 @@ private:
     std::optional<Prefilter> m_prefilter;
     std::optional<Prefilter::Scanner> m_scanner;
     std::vector<Prefilter::Hit> m_hits;
-    std::string m_cleaned;
     std::string m_stripped;
 };
 
