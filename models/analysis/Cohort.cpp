@@ -44,6 +44,13 @@ std::span<const Trials::Sighting> Trials::sightingsOf(TestName test) const {
 
 LineNumber Trials::lineOf(TestName test, const Window& window) const {
     const std::vector<TestResult>& results = (*this)[window.trial].results;
+    constexpr size_t kQuickerToWalk = 64; // than to search the sightings in all runs
+    if (results.size() <= kQuickerToWalk) {
+        const auto first = std::ranges::find_if(results, [&](const TestResult& result) {
+            return result.test == test && didRun(result.status) && result.line >= window.process;
+        });
+        return first != results.end() && first->line < window.until ? first->line : 0;
+    }
     const auto own = std::ranges::equal_range(sightingsOf(test), window.trial, {}, &Sighting::trial);
     const auto first = std::ranges::lower_bound(own, window.process, {},
                                                 [&](const Sighting& one) { return results[one.result].line; });

@@ -49,7 +49,8 @@ bool Screen::isHopeless(uint32_t having, uint32_t seen, int64_t most) const {
     constexpr double kLogOdds = 7;
     const double allowed = (static_cast<double>(most) + 0.5) / m_cohort.controls;
     const double share = static_cast<double>(having) / seen;
-    if (share <= allowed)
+    // The divergence is at most this, which spares most of the logarithms.
+    if (share <= allowed || seen * (share - allowed) * (share - allowed) <= kLogOdds * allowed * (1 - allowed))
         return false;
     return seen * (share * std::log(share / allowed) +
                    (share < 1 ? (1 - share) * std::log((1 - share) / (1 - allowed)) : 0)) >

@@ -10,7 +10,6 @@
 namespace flakescope {
 namespace {
 
-using LineId = LineIndex::LineId;
 using Depth = LineIndex::Depth;
 
 /// A line that more than half of the other runs have is not "rarely in others".
@@ -35,10 +34,10 @@ struct Contest {
     /// `scratch` has a 0 for each line, and is left so.
     void enter(const LineIndex& index, std::vector<uint32_t>& scratch) {
         for (const Window& hit : cohort.hits) {
-            for (const LineIndex::Sighting& sighting : index.sightingsIn(hit.trial)) {
+            index.sightingsIn(hit.trial).forEach([&](const Sightings::Entry& sighting) {
                 if (sighting.line < hit.until && scratch[sighting.id]++ == 0)
                     contenders.push_back({sighting.id, hit.trial});
-            }
+            });
         }
         for (Contender& contender : contenders)
             contender.hits = std::exchange(scratch[contender.id], 0);

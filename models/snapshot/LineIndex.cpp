@@ -143,8 +143,7 @@ std::map<RunId, FirstLines> LineIndex::hashLines(std::span<const RunId> runs, co
 }
 
 void LineIndex::add(uint32_t trial, const FirstLines& lines, const std::vector<bool>* isWanted, Depth depth) {
-    std::vector<Sighting>& sightings = m_sightings[trial];
-    sightings.clear();
+    std::vector<Sightings::Entry> sightings;
     for (const auto& [hash, line] : lines) {
         std::optional<LineId> id = m_ids.find(hash);
         if (!id && (depth == Depth::Skimmed || size() == kMostLines))
@@ -157,17 +156,11 @@ void LineIndex::add(uint32_t trial, const FirstLines& lines, const std::vector<b
         if (!isWanted || (*id < isWanted->size() && (*isWanted)[*id]))
             sightings.push_back({*id, line});
     }
-    std::ranges::sort(sightings, {}, &Sighting::id);
+    m_sightings[trial] = {std::move(sightings), size()};
     m_depths[trial] = depth;
 }
 
-LineNumber LineIndex::find(LineId id, const Window& window) const {
-    const std::vector<Sighting>& sightings = m_sightings[window.trial];
-    const auto found = std::ranges::lower_bound(sightings, id, {}, &Sighting::id);
-    return found != sightings.end() && found->id == id && found->line < window.until ? found->line : 0;
-}
-
-std::map<LineIndex::LineId, std::string> LineIndex::textsOf(const Examples& lines, std::string* sample) const {
+std::map<LineId, std::string> LineIndex::textsOf(const Examples& lines, std::string* sample) const {
     std::map<LineId, std::string> texts;
     std::map<RunId, std::multimap<LineNumber, LineId>> places; // CRs can put several texts in one line
     for (const auto& [id, trial] : lines) {

@@ -3,6 +3,7 @@
 #include "analysis/Cohort.h"
 #include "snapshot/Collection.h"
 #include "snapshot/HashIndex.h"
+#include "snapshot/Sightings.h"
 
 #include <map>
 #include <stop_token>
@@ -17,11 +18,6 @@ using FirstLines = std::vector<std::pair<uint64_t, LineNumber>>;
 /// Which trials have which masked lines, and where. A run keeps no text, so this reads logs again, as it is told to.
 class LineIndex {
 public:
-    using LineId = uint32_t;
-    struct Sighting {
-        LineId id;
-        LineNumber line; ///< the first in the run
-    };
     enum class Depth : uint8_t { Unread, Skimmed, Read };
     /// Lines, each with a trial that has it.
     using Examples = std::map<LineId, uint32_t>;
@@ -41,9 +37,12 @@ public:
     size_t testable() const { return m_testable; }
     bool hasLostLogs() const { return m_hasLostLogs; }
     Depth depthOf(uint32_t trial) const { return m_depths[trial]; }
-    const std::vector<Sighting>& sightingsIn(uint32_t trial) const { return m_sightings[trial]; }
+    const Sightings& sightingsIn(uint32_t trial) const { return m_sightings[trial]; }
     /// Where the line stands inside the window, or 0.
-    LineNumber find(LineId id, const Window& window) const;
+    LineNumber find(LineId id, const Window& window) const {
+        const LineNumber line = m_sightings[window.trial].lineOf(id);
+        return line < window.until ? line : 0;
+    }
     /// As in the log, so not always UTF-8. Empty if that has changed.
     std::map<LineId, std::string> textsOf(const Examples& lines, std::string* sample = nullptr) const;
 
@@ -61,9 +60,9 @@ private:
     std::vector<uint32_t> m_runCounts; ///< by id
     size_t m_testable = 0;
     size_t m_mostPerRun = 0;
-    std::vector<std::vector<Sighting>> m_sightings; ///< by trial, then by id
-    std::vector<Depth> m_depths;                    ///< by trial
-    std::map<LineId, std::string> m_pieces;         ///< what skim() looks for
+    std::vector<Sightings> m_sightings;     ///< by trial
+    std::vector<Depth> m_depths;            ///< by trial
+    std::map<LineId, std::string> m_pieces; ///< what skim() looks for
     bool m_hasLostLogs = false;
 };
 

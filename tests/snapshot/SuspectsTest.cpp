@@ -155,6 +155,22 @@ private slots:
             QVERIFY(group.suspects.empty());
     }
 
+    void aPolluterIsFoundInALongRun() {
+        const LogFolder folder;
+        for (int run = 0; run < 60; ++run) {
+            std::vector<std::string> tests;
+            tests.reserve(102);
+            for (int test = 0; test < 100; ++test)
+                tests.push_back(fmt::format("a.T{}", test));
+            tests.emplace_back(run % 5 == 2 ? "a.Polluter" : "a.Victim");
+            tests.emplace_back(run % 5 == 2 ? "a.Victim:crash" : "a.Polluter");
+            folder.write(fmt::format("t{}.log", run), googleTestLog(tests));
+        }
+        const std::vector<Suspect> suspects = findSuspects(folder.snapshot()).at(0).suspects;
+        QCOMPARE(suspects.size(), 1U);
+        QCOMPARE(qs(suspects[0].value), "a.Polluter");
+    }
+
     /// Skimming goes by a line's very bytes, so it misses the line in the runs that space it otherwise.
     void aLineThatSkimmingMissesIsStillCounted() {
         for (const bool othersHaveIt : {true, false}) {
