@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-struct stat;
+#include <sys/stat.h>
 
 namespace flakescope {
 

@@ -177,7 +177,7 @@ bool peelWord(Line& line) {
     const size_t end = findAny<' ', '/'>(line.text);
     if (end == line.text.size() || line.text[end] != ' ')
         return false;
-    const std::string_view word(line.text.data(), end);
+    const std::string_view word = line.text.substr(0, end);
     std::string_view rest = trimLeft(line.text.substr(end));
     if (rest.starts_with('|') && word != "E") {
         rest.remove_prefix(1);
