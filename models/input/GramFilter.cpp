@@ -1,9 +1,10 @@
 #include "input/GramFilter.h"
 
+#include "text/ByteBlock.h"
+
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <numeric>
 #include <unordered_map>
 
@@ -16,9 +17,7 @@ constexpr int kContextBits = 18;
 constexpr int kBucketBits = 12;
 
 uint32_t gramAt(const char* at) {
-    uint32_t bytes = 0;
-    std::memcpy(&bytes, at, kGramBytes);
-    return bytes;
+    return loadAt<uint32_t>(at);
 }
 
 uint32_t hashOf(uint32_t gram) {
@@ -26,8 +25,7 @@ uint32_t hashOf(uint32_t gram) {
 }
 /// Of the six bytes that start with a gram, or end with it.
 size_t contextHashOf(const char* at) {
-    uint16_t rest = 0;
-    std::memcpy(&rest, at + kGramBytes, sizeof rest);
+    const auto rest = loadAt<uint16_t>(at + kGramBytes);
     return (gramAt(at) | uint64_t{rest} << 32) * 0x9e3779b97f4a7c15 >> (64 - kContextBits);
 }
 

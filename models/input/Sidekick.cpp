@@ -1,7 +1,6 @@
 #include "input/Sidekick.h"
 
 #include <exception>
-
 #include <utility>
 
 namespace flakescope {

@@ -66,8 +66,8 @@ private:
         } else if (kSummary.matches(text) || (text.starts_with("End testing: ") && isOpen())) {
             settle(line.number - 1);
             Session& ended = session();
-            ended.failed = ended.failed || countAfter(text, "passed, ") > 0;
             const uint32_t failed = countAfter(text, "passed, ");
+            ended.failed = ended.failed || failed > 0;
             const uint32_t passed = remainderOf(countAfter(text, "out of "), failed);
             if (ended.isExcerpt && m_judged.empty()) {
                 ended.totals = Counts{passed, failed};

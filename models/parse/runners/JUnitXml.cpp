@@ -97,18 +97,19 @@ private:
             }
         }
         if (trouble) {
+            const std::string_view message = attribute(trouble, "message");
             OuterTest ending{.status = std::string_view(trouble.name()) == "error" ? Status::Error : Status::Failed};
-            if (attribute(test, "status") == "fail" && !attribute(trouble, "message").empty()) // only CTest writes that
-                judgeByCTest(ending, attribute(trouble, "message"));
-            const Status status =
-                ending.status == Status::Crashed || !isBad(ending.status) ? Status::Failed : ending.status;
+            if (attribute(test, "status") == "fail" && !message.empty()) // only CTest writes that
+                judgeByCTest(ending, message);
+            const bool diedUnderCTest = ending.status == Status::Crashed;
+            const Status status = diedUnderCTest || !isBad(ending.status) ? Status::Failed : ending.status;
             m_session->finish(name, status, duration);
             moveTo(trouble);
-            if (ending.status == Status::Crashed || contains(attribute(trouble, "message"), "crashed while running"))
+            if (diedUnderCTest || contains(message, "crashed while running"))
                 m_assembler.announce({.witness = Witness::Parent,
-                                      .reporter = ending.status == Status::Crashed ? "CTest" : "pytest-xdist",
+                                      .reporter = diedUnderCTest ? "CTest" : "pytest-xdist",
                                       .signal = ending.signal,
-                                      .message = attribute(trouble, "message"),
+                                      .message = message,
                                       .test = name});
             m_session->explain(name, detailsOf(trouble), status);
         } else if (const pugi::xml_node skipped = test.child("skipped");
