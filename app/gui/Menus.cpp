@@ -57,7 +57,7 @@ void MainWindow::addFileMenu() {
     });
     addCommand(menu, tr("Add &Folder…"), {}, [this] { chooseFolder(true); });
     addCommand(menu, tr("&Add Log…"), {}, [this] { chooseLogs(true); });
-    addCommand(menu, tr("Compare &with Folder…"), {}, [this] { findChild<ComparePage*>()->chooseFolder(kAfter); });
+    addCommand(menu, tr("Compar&e with Folder…"), {}, [this] { findChild<ComparePage*>()->chooseFolder(kAfter); });
     menu->addSeparator();
     addCommand(menu, tr("Reloa&d"), Qt::Key_F5, [this] { m_workspace.reload(); });
     auto* watcher = new Watcher(m_workspace);

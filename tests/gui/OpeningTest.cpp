@@ -3,6 +3,7 @@
 #include "app/gui/Settings.h"
 
 #include <QDropEvent>
+#include <QMenu>
 #include <QMimeData>
 #include <QSignalSpy>
 
@@ -34,6 +35,20 @@ private slots:
         const Window window(examplePath());
         QCOMPARE(window.textOf("Headline"), "21 of 200 runs crashed (10.5%, 7.0% to 15.5%), in 2 groups.");
         QCOMPARE(Settings().recent().value(0), qs(examplePath()));
+    }
+
+    void noTwoEntriesOfAMenuShareALetter() {
+        const Window window(examplePath());
+        const QList<QMenu*> menus = window.findChildren<QMenu*>();
+        QVERIFY(!menus.isEmpty());
+        for (const QMenu* menu : menus) {
+            QList<QKeySequence> taken;
+            for (const QAction* action : menu->actions()) {
+                const QKeySequence letter = QKeySequence::mnemonic(action->text());
+                QVERIFY2(letter.isEmpty() || !taken.contains(letter), qPrintable(action->text()));
+                taken << letter;
+            }
+        }
     }
 
     void aRunThatFailsInNoGroupLeadsToItsLog() {
