@@ -22,6 +22,11 @@ std::string boundText(uint32_t cleanRuns) {
     return percentText(std::ceil(bound * steps) / steps);
 }
 
+std::string cleanRunsText(const RateChange& change) {
+    return counted(change.cleanRuns, "run") +
+           (change.cleanRuns < change.sides[kAfter].rate.of ? " of the tests that it struck" : "");
+}
+
 std::string whyTooFew(const RateChange& change) {
     const uint32_t needed = change.judgement.cleanRunsNeeded.value_or(0);
     if (change.cleanRuns == 0 && change.victims > 0) {
@@ -31,10 +36,8 @@ std::string whyTooFew(const RateChange& change) {
                                                  : "The tests that it struck",
                            counted(needed, "clean run"), change.victims == 1 ? "that test" : "those tests");
     }
-    return fmt::format("Not seen in {}{}, but that could be luck ({}). It takes {} in all: {} more.",
-                       counted(change.cleanRuns, "run"),
-                       change.cleanRuns < change.sides[kAfter].rate.of ? " of the tests that it struck" : "",
-                       pText(change.judgement.p), counted(needed, "clean run"),
+    return fmt::format("Not seen in {}, but that could be luck ({}). It takes {} in all: {} more.",
+                       cleanRunsText(change), pText(change.judgement.p), counted(needed, "clean run"),
                        withCommas(needed - std::min(needed, change.cleanRuns)));
 }
 
@@ -46,7 +49,7 @@ std::string reasonFor(const RateChange& change) {
     switch (judgement.verdict) {
     case Verdict::Gone:
         return fmt::format("Not seen in {}, which is unlikely to be luck ({}). Its rate is now below {}.",
-                           counted(change.cleanRuns, "run"), p, boundText(change.cleanRuns));
+                           cleanRunsText(change), p, boundText(change.cleanRuns));
     case Verdict::TooFewRuns:
         return whyTooFew(change);
     case Verdict::Rarer:

@@ -11,7 +11,7 @@ namespace {
 /// One side's tests by their text, since the two sides' names come from different pools.
 class TestIndex {
 public:
-    TestIndex(const Snapshot& own, const Snapshot& other) : m_counted(own.summary().crashRate.of) {
+    TestIndex(const Snapshot& own, const Snapshot& other) : m_own(&own), m_counted(own.summary().crashRate.of) {
         m_hiding = static_cast<uint32_t>(
             own.runsWhere([](const Run& run) { return run.isCounted() && hidesPasses(run); }).size());
         for (const TestTally& test : own.tests())
@@ -34,7 +34,37 @@ public:
         return {0, std::min(m_counted, (test ? test->runsReached : 0) + unnamed), unnamed > 0};
     }
 
+    /// The runs that reached any of the tests, each once.
+    uint32_t reachedAny(const std::set<std::string_view>& names) const {
+        if (names.size() == 1)
+            return reached(*names.begin()).of;
+        uint64_t sum = 0; // the better bound where runs that hide their passes say that they skipped the tests
+        std::vector<bool> naming(m_own->collection().runs.size());
+        for (const std::string_view name : names) {
+            sum += reached(name).of;
+            if (const TestTally* const test = find(name)) {
+                for (const RunId id : runsNaming(test->test))
+                    naming[id.value()] = true;
+            }
+        }
+        return static_cast<uint32_t>(std::min<uint64_t>(sum, m_hiding + std::ranges::count(naming, true)));
+    }
+
 private:
+    /// Of the runs that name all their tests. The first call reads every result, so that no group has to.
+    const std::vector<RunId>& runsNaming(TestName test) const {
+        if (m_runsByTest.empty()) {
+            for (const RunId id :
+                 m_own->runsWhere([](const Run& run) { return run.isCounted() && !hidesPasses(run); })) {
+                for (const TestResult& result : m_own->collection()[id].results) {
+                    if (didRun(result.status))
+                        m_runsByTest[result.test.index()].push_back(id);
+                }
+            }
+        }
+        return m_runsByTest[test.index()];
+    }
+
     /// A test that only the other side has is one that only this side has, if they alone differ in just the file.
     void followMoves(const Snapshot& other) {
         auto onlyHere = m_byName;
@@ -59,7 +89,9 @@ private:
         }
     }
 
+    const Snapshot* m_own;
     std::unordered_map<std::string_view, const TestTally*> m_byName;
+    mutable std::unordered_map<uint32_t, std::vector<RunId>> m_runsByTest;
     uint32_t m_counted;
     uint32_t m_hiding = 0; ///< runs that do not name their passing tests
 };
@@ -104,12 +136,9 @@ void discountRunsWithoutVictims(RateChange& change, const GroupMatch& match, con
         }
     }
     change.victims = victims.size();
-    uint64_t reached = 0;
-    for (const std::string_view victim : victims)
-        reached += tests[kAfter].reached(victim).of;
-    if (change.sides[kAfter].rate.hits > 0 || reached >= change.cleanRuns)
+    if (change.sides[kAfter].rate.hits > 0)
         return;
-    change.cleanRuns = static_cast<uint32_t>(reached);
+    change.cleanRuns = std::min(change.cleanRuns, tests[kAfter].reachedAny(victims));
     change.judgement = judgeChange(change.sides[kBefore].rate, {0, change.cleanRuns});
 }
 

@@ -111,6 +111,23 @@ private slots:
         }
     }
 
+    void aRunThatReachesSeveralVictimsIsOneCleanRun() {
+        const Logs before{{5, googleTestLog({"a.Dies/0:crash"})},
+                          {5, googleTestLog({"a.Dies/0", "a.Dies/1:crash"})},
+                          {40, googleTestLog({"a.Dies/0", "a.Dies/1"})}};
+        const std::pair without(40, googleTestLog({"a.Other"}));
+        const RateChange together =
+            compared(before, {{10, googleTestLog({"a.Dies/0", "a.Dies/1"})}, without}).groups.at(0);
+        QCOMPARE(together.cleanRuns, 10U);
+        QCOMPARE(verdictOf(together), "too_few_runs");
+
+        const RateChange sharded =
+            compared(before, {{10, googleTestLog({"a.Dies/0"})}, {10, googleTestLog({"a.Dies/1"})}, without})
+                .groups.at(0);
+        QCOMPARE(verdictOf(sharded), "gone");
+        VERIFY_CONTAINS(qs(plainText(verdictText(sharded))), "Not seen in 20 runs of the tests that it struck");
+    }
+
     void findsVersionsInBuildLogs() {
         const auto built = [](const std::string& version) {
             const LogFolder folder;
