@@ -42,6 +42,17 @@ std::span<const Trials::Sighting> Trials::sightingsOf(TestName test) const {
     return std::span(m_sightings).subspan(m_starts[test.index()], m_starts[test.index() + 1] - m_starts[test.index()]);
 }
 
+size_t Trials::countReaching(std::span<const TestName> tests) const {
+    std::vector<bool> reaches(size());
+    for (const uint32_t trial : m_nameless)
+        reaches[trial] = true;
+    for (const TestName test : tests) {
+        for (const Sighting& sighting : sightingsOf(test))
+            reaches[sighting.trial] = true;
+    }
+    return static_cast<size_t>(std::ranges::count(reaches, true));
+}
+
 LineNumber Trials::lineOf(TestName test, const Window& window) const {
     const std::vector<TestResult>& results = (*this)[window.trial].results;
     constexpr size_t kQuickerToWalk = 64; // than to search the sightings in all runs

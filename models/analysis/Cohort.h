@@ -40,6 +40,8 @@ public:
 
     /// The line at which the test ran inside the window, or 0.
     LineNumber lineOf(TestName test, const Window& window) const;
+    /// The trials that ran any of the tests, or may have without saying so.
+    size_t countReaching(std::span<const TestName> tests) const;
     Cohort cohortOf(const GroupTally& tally);
 
 private:

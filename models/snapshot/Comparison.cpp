@@ -1,5 +1,6 @@
 #include "snapshot/Comparison.h"
 
+#include "analysis/Cohort.h"
 #include "snapshot/GroupMatching.h"
 #include "text/Strings.h"
 
@@ -11,7 +12,8 @@ namespace {
 /// One side's tests by their text, since the two sides' names come from different pools.
 class TestIndex {
 public:
-    TestIndex(const Snapshot& own, const Snapshot& other) : m_own(&own), m_counted(own.summary().crashRate.of) {
+    TestIndex(const Snapshot& own, const Snapshot& other)
+        : m_trials(own.collection().runs, own.runs()), m_counted(own.summary().crashRate.of) {
         m_hiding = static_cast<uint32_t>(
             own.runsWhere([](const Run& run) { return run.isCounted() && hidesPasses(run); }).size());
         for (const TestTally& test : own.tests())
@@ -36,35 +38,17 @@ public:
 
     /// The runs that reached any of the tests, each once.
     uint32_t reachedAny(const std::set<std::string_view>& names) const {
-        if (names.size() == 1)
-            return reached(*names.begin()).of;
-        uint64_t sum = 0; // the better bound where runs that hide their passes say that they skipped the tests
-        std::vector<bool> naming(m_own->collection().runs.size());
+        size_t sum = 0; // the better bound where runs that hide their passes say that they skipped the tests
+        std::vector<TestName> tests;
         for (const std::string_view name : names) {
             sum += reached(name).of;
-            if (const TestTally* const test = find(name)) {
-                for (const RunId id : runsNaming(test->test))
-                    naming[id.value()] = true;
-            }
+            if (const TestTally* const test = find(name))
+                tests.push_back(test->test);
         }
-        return static_cast<uint32_t>(std::min<uint64_t>(sum, m_hiding + std::ranges::count(naming, true)));
+        return static_cast<uint32_t>(std::min(sum, m_trials.countReaching(tests)));
     }
 
 private:
-    /// Of the runs that name all their tests. The first call reads every result, so that no group has to.
-    const std::vector<RunId>& runsNaming(TestName test) const {
-        if (m_runsByTest.empty()) {
-            for (const RunId id :
-                 m_own->runsWhere([](const Run& run) { return run.isCounted() && !hidesPasses(run); })) {
-                for (const TestResult& result : m_own->collection()[id].results) {
-                    if (didRun(result.status))
-                        m_runsByTest[result.test.index()].push_back(id);
-                }
-            }
-        }
-        return m_runsByTest[test.index()];
-    }
-
     /// A test that only the other side has is one that only this side has, if they alone differ in just the file.
     void followMoves(const Snapshot& other) {
         auto onlyHere = m_byName;
@@ -89,9 +73,8 @@ private:
         }
     }
 
-    const Snapshot* m_own;
+    Trials m_trials;
     std::unordered_map<std::string_view, const TestTally*> m_byName;
-    mutable std::unordered_map<uint32_t, std::vector<RunId>> m_runsByTest;
     uint32_t m_counted;
     uint32_t m_hiding = 0; ///< runs that do not name their passing tests
 };
