@@ -30,7 +30,7 @@ private slots:
         folder.write("b.log", oops("unmap_pages"));
         QVERIFY(runAt(folder.snapshot(), "a.log").dialects.empty());
 
-        folder.write("flakescope.json", readFile(sourcePath("tests/rules/version-1.json")));
+        folder.write("flakescope.json", readFile(sourcePath("tests/released/0.1.0/rules.json")));
         const Snapshot snapshot = folder.snapshot();
         const Run& run = runAt(snapshot, "a.log");
         QCOMPARE(snapshot.runs().size(), 2U);
