@@ -23,11 +23,12 @@ function(flakescope_test_program name main)
     endforeach()
 endfunction()
 
-flakescope_test_program(core-tests CoreMain.cpp text trial rules input parse analysis snapshot report fuzz)
+flakescope_test_program(core-tests CoreMain.cpp text run rules input formats assemble grouping stats snapshot search
+                        suspects compare trials report fuzz)
 
 add_library(flakescope_exercise STATIC fuzz/Exercise.cpp)
 target_include_directories(flakescope_exercise PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(flakescope_exercise PUBLIC flakescope_parse flakescope_analysis)
+target_link_libraries(flakescope_exercise PUBLIC flakescope_report)
 target_link_libraries(core-tests PRIVATE flakescope_exercise)
 
 # Only clang can link the fuzzer. Other builds compile it, which keeps it in order and gives clang-tidy its flags.

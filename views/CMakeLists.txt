@@ -1,7 +1,8 @@
-flakescope_library(paint paint PUBLIC flakescope_report Qt6::Gui)
-target_include_directories(flakescope_paint PUBLIC "${PROJECT_SOURCE_DIR}")
+flakescope_library(charts charts PUBLIC flakescope_report Qt6::Gui)
+target_include_directories(flakescope_charts PUBLIC "${PROJECT_SOURCE_DIR}")
+flakescope_library(pdf pdf PUBLIC flakescope_charts)
 
-flakescope_library(views . FLAT PUBLIC flakescope_paint flakescope_tables Qt6::Widgets PRIVATE flakescope::SyntaxHighlighting)
+flakescope_library(views . FLAT PUBLIC flakescope_pdf flakescope_tables Qt6::Widgets PRIVATE flakescope::SyntaxHighlighting)
 file(GLOB page_sources CONFIGURE_DEPENDS pages/* log/* diff/*)
 target_sources(flakescope_views PRIVATE ${page_sources})
 flakescope_widget_code(flakescope_views)

@@ -69,7 +69,7 @@ void ChartView::paintEvent(QPaintEvent* event) {
     if (!m_hovered.isNull())
         ring(m_hovered, Qt::NoPen, QColor(style.accent.red(), style.accent.green(), style.accent.blue(), 32));
     if (const std::optional<RunId> run = m_navigator.run()) {
-        if (const std::optional<QRectF> area = m_chart->areaOf({*run, m_navigator.selection().line}))
+        if (const std::optional<QRectF> area = m_chart->areaOf({*run, {.line = m_navigator.selection().line}}))
             ring(*area, QPen(style.text, 1.5), Qt::NoBrush);
     }
     if (hasFocus() && m_showsCursor)

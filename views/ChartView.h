@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tables/Navigator.h"
-#include "views/paint/Chart.h"
+#include "views/charts/Chart.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "views/TableView.h"
 
-#include "views/paint/Style.h"
+#include "views/charts/Style.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/ChartView.h"
-#include "views/paint/TimelineChart.h"
+#include "views/charts/TimelineChart.h"
 
 namespace flakescope {
 

@@ -2,8 +2,8 @@
 #include "app/cli/Output.h"
 #include "report/ComparisonReport.h"
 #include "text/Strings.h"
-#include "views/paint/ComparisonBars.h"
-#include "views/paint/Pdf.h"
+#include "views/charts/ComparisonBars.h"
+#include "views/pdf/Pdf.h"
 
 #include <fmt/core.h>
 

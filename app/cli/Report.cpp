@@ -1,7 +1,7 @@
 #include "app/cli/Input.h"
 #include "app/cli/Output.h"
 #include "report/JsonReport.h"
-#include "views/paint/Pdf.h"
+#include "views/pdf/Pdf.h"
 
 namespace flakescope::cli {
 
@@ -21,7 +21,7 @@ ExitStatus report(const ReportOptions& options, const InputOptions& input, const
         return ExitStatus::Trouble;
     const Outcome mildest = options.failOn == FailOn::Crash ? Outcome::Crashed : Outcome::Incomplete;
     const bool trips =
-        options.failOn && !snapshot.runsWhere([&](const Run& run) { return run.outcome <= mildest; }).empty();
+        options.failOn && !snapshot.runsWhere([&](const AnalysedRun& run) { return run.outcome <= mildest; }).empty();
     return trips ? ExitStatus::Tripped : ExitStatus::Ok;
 }
 

@@ -2,8 +2,8 @@
 
 #include "app/cli/Commands.h"
 #include "input/ByteStream.h"
-#include "trial/RepeatLog.h"
-#include "trial/Signal.h"
+#include "run/RepeatLog.h"
+#include "run/Signal.h"
 
 #include <array>
 #include <csignal>

@@ -2,8 +2,8 @@
 
 #include "app/cli/Commands.h"
 #include "input/ByteStream.h"
+#include "run/RepeatLog.h"
 #include "text/Strings.h"
-#include "trial/RepeatLog.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trial/Time.h"
+#include "run/Time.h"
 
 #include <cstdint>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "app/gui/DropTarget.h"
 
-#include "views/paint/Style.h"
+#include "views/charts/Style.h"
 
 #include <QDropEvent>
 #include <QMimeData>

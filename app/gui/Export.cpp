@@ -5,8 +5,8 @@
 #include "report/SaveFile.h"
 #include "tables/QtText.h"
 #include "text/Strings.h"
-#include "views/paint/ComparisonBars.h"
-#include "views/paint/Pdf.h"
+#include "views/charts/ComparisonBars.h"
+#include "views/pdf/Pdf.h"
 
 #include <QClipboard>
 #include <QFileDialog>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/SummaryReport.h"
-#include "views/paint/Figures.h"
+#include "views/charts/Figures.h"
 
 #include <QObject>
 

@@ -1,6 +1,6 @@
 #include "app/gui/Settings.h"
 
-#include "views/paint/Style.h"
+#include "views/charts/Style.h"
 
 #include <QApplication>
 #include <QPalette>

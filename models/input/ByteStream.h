@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trial/Source.h"
+#include "run/Artifact.h"
 
 #include <optional>
 #include <span>

@@ -1,6 +1,6 @@
 #include "input/ChunkReader.h"
 
-#include "trial/Limits.h"
+#include "run/Limits.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trial/Source.h"
+#include "run/Artifact.h"
 
 #include <stop_token>
 
@@ -13,7 +13,7 @@ struct FoundFile {
     std::string file; ///< to open
     std::string path; ///< to show
     FileStamp stamp;
-    std::shared_ptr<const void> keepAlive; ///< for Source::keepAlive
+    std::shared_ptr<const void> keepAlive; ///< for Artifact::keepAlive
 };
 
 struct Discovery {

@@ -5,7 +5,7 @@
 namespace flakescope {
 namespace {
 
-/// The JSON string that `text` starts inside of. Go escapes nothing beyond ASCII that a dialect would look for.
+/// The JSON string that `text` starts inside of. Go escapes nothing beyond ASCII that a format would look for.
 /// nlohmann/json would refuse an event that was cut, and makes reading such a log about three times slower.
 void unescape(std::string_view text, std::string& plain) {
     constexpr size_t kCodeDigits = 4;

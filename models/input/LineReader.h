@@ -4,7 +4,7 @@
 #include "input/Prefilter.h"
 #include "input/Prefixes.h"
 #include "input/TextStream.h"
-#include "trial/Incident.h"
+#include "run/Incident.h"
 
 #include <functional>
 #include <stop_token>
@@ -43,7 +43,7 @@ public:
 
     LineNumber lineCount() const { return m_nextLine - 1; }
     std::vector<Landmark> takeLandmarks() { return std::move(m_landmarks); }
-    std::optional<Time> firstTime() const { return m_prefixes.firstTime(); }
+    std::optional<Timestamp> firstTime() const { return m_prefixes.firstTime(); }
     bool cutALine() const { return m_chunks.cutALine(); }
 
 private:

@@ -1,7 +1,7 @@
 #include "input/LogFiles.h"
 
+#include "run/Limits.h"
 #include "text/Strings.h"
-#include "trial/Limits.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -9,7 +9,7 @@
 namespace flakescope {
 
 struct OpenLog {
-    uint32_t member;  ///< for Source::member
+    uint32_t member;  ///< for Artifact::member
     std::string name; ///< to append to the file's path: "/job/1.txt" for an archive's member, else empty
     TextStream& text;
     bool compressed; ///< whether the bytes came out of an archive or a decompressor

@@ -235,7 +235,7 @@ Prefixes::Prefixes(std::string_view head, const std::vector<Pattern>& custom) : 
         // Buildkite: ESC _bk;t=1900000000000 BEL
         std::string_view millis = after(head, "\x1b_bk;t=");
         if (const auto value = toNumber(takeDigits(millis)); value && *value < int64_t{1} << 42)
-            m_firstTime = Time(Duration(*value));
+            m_firstTime = Timestamp{Time(Duration(*value)), std::chrono::minutes()};
         head = stripEscapes(head, stripped);
     }
     constexpr size_t kLinesToJudge = 40;

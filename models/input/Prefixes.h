@@ -1,8 +1,8 @@
 #pragma once
 
 #include "input/Line.h"
+#include "run/Time.h"
 #include "text/Pattern.h"
-#include "trial/Time.h"
 
 #include <vector>
 
@@ -23,7 +23,7 @@ public:
     /// What a line adds to the one before, if it continues that.
     static std::optional<std::string_view> continuation(std::string_view raw);
 
-    std::optional<Time> firstTime() const { return m_firstTime; }
+    std::optional<Timestamp> firstTime() const { return m_firstTime; }
 
 private:
     bool peelOne(Line& line) const;
@@ -41,7 +41,7 @@ private:
     bool m_numbered = false;
     bool m_hasJobAndStep = false;
     bool m_splitsLines = false;
-    std::optional<Time> m_firstTime;
+    std::optional<Timestamp> m_firstTime;
 };
 
 } // namespace flakescope

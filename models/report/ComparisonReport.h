@@ -2,8 +2,8 @@
 
 // A comparison in words, as a document and as JSON. Nothing here says "fixed": runs can only bound a rate.
 
+#include "compare/Comparison.h"
 #include "report/SummaryReport.h"
-#include "snapshot/Comparison.h"
 
 namespace flakescope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compare/BacktraceDiff.h"
 #include "report/SummaryReport.h"
-#include "snapshot/BacktraceDiff.h"
 
 namespace flakescope {
 

@@ -21,18 +21,18 @@ Json countsJson(const Counts& counts) {
 }
 
 Json runJson(const Collection& all, RunId id) {
-    const Run& run = all[id];
+    const AnalysedRun& run = all[id];
     Json json = Json::object();
     json.get_ref<Json::object_t&>().reserve(14);
     json["path"] = run.path;
     json["outcome"] = nameOf(run.outcome);
-    json["started"] = run.started ? Json(isoText(*run.started)) : Json();
+    json["started"] = run.started ? Json(isoText(run.started->clock)) : Json();
     json["counts"] = countsJson(run.counts);
     Json& facets = json["facets"] = Json::object();
     for (const auto& [name, value] : run.facets)
         facets[name] = value;
     json["counted"] = run.isCounted();
-    json["dialects"] = run.dialects;
+    json["dialects"] = run.formats;
     json["command"] = textOrNull(run.command);
     Json& retried = json["retried"] = Json::array();
     for (const TestName test : run.retried)
@@ -85,7 +85,7 @@ Json groupJson(const SummaryInput& input, const GroupTally& tally) {
             {"suspects", found ? suspectsJson(*found, group.kind) : Json()},
             {"too_few_runs", found ? Json(found->suspects.empty() && found->hasTooFewRuns) : Json()},
             {"reproduce", std::move(commands)},
-            {"signature", group.signature.describe()},
+            {"signature", group.fingerprint.describe()},
             {"edited", group.edited},
             {"tests", std::move(tests)},
             {"occurrences", std::move(occurrences)}};

@@ -2,8 +2,8 @@
 
 // The parts that the JSON reports share.
 
-#include "analysis/Rate.h"
-#include "trial/Incident.h"
+#include "run/Incident.h"
+#include "stats/Rate.h"
 
 #include <nlohmann/json.hpp>
 

@@ -27,12 +27,12 @@ bool has(const Words& words, std::string_view prefix) {
     return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(prefix); });
 }
 
-bool wasReadAs(const Run& run, std::string_view dialect) {
-    return std::ranges::find(run.dialects, dialect) != run.dialects.end();
+bool wasReadAs(const AnalysedRun& run, std::string_view format) {
+    return std::ranges::find(run.formats, format) != run.formats.end();
 }
 
 /// A wrapper such as make would not pass a runner's options on.
-bool startsRunner(const Words& words, const Run& run) {
+bool startsRunner(const Words& words, const AnalysedRun& run) {
     const auto program =
         std::ranges::find_if_not(words, [](const std::string& word) { return kAssignment.matches(word); });
     if (program == words.end())
@@ -43,7 +43,7 @@ bool startsRunner(const Words& words, const Run& run) {
            (contains(*program, "/") && !program->ends_with(".sh") && !wasReadAs(run, "CTest"));
 }
 
-Words withSeed(Words words, const Run& run) {
+Words withSeed(Words words, const AnalysedRun& run) {
     const std::string seed(run.facet("seed"));
     if (seed.empty() ||
         std::ranges::any_of(words, [&](const std::string& word) { return word.ends_with('=' + seed) || word == seed; }))
@@ -59,7 +59,7 @@ Words withSeed(Words words, const Run& run) {
     return words;
 }
 
-Words polluterThenVictim(Words words, const Run& run, const std::string& polluter, const std::string& victim) {
+Words polluterThenVictim(Words words, const AnalysedRun& run, const std::string& polluter, const std::string& victim) {
     if (!startsRunner(words, run))
         words = wasReadAs(run, "pytest") ? Words{"python", "-m", "pytest"} : Words();
     if (wasReadAs(run, "pytest") && !polluter.starts_with('-') && !victim.starts_with('-')) {
@@ -118,7 +118,7 @@ std::vector<Reproduction> reproductionsOf(const Collection& collection, const Gr
     // From a run that has the strongest suspect, since its command then has the right variant.
     const RunId example = found && !found->suspects.empty() ? found->suspects[0].runsWith[0].run : tally.runs[0];
     const Incident& incident = collection[*std::ranges::find(tally.occurrences, example, &IncidentRef::run)];
-    const Run& run = collection[example];
+    const AnalysedRun& run = collection[example];
     Words words = shellWords(incident.command);
     if (words.empty())
         words = shellWords(run.command);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "snapshot/Suspects.h"
+#include "suspects/Suspects.h"
 
 namespace flakescope {
 

@@ -76,17 +76,18 @@ private:
                                              withCommas(summary.tests.passed), withCommas(summary.tests.failed),
                                              withCommas(summary.tests.error), withCommas(summary.tests.skipped))}});
         if (const std::vector<RunId> unexplained = m_snapshot.runsWhere(isUnexplained); !unexplained.empty()) {
-            const Run& first = m_all[unexplained[0]];
+            const AnalysedRun& first = m_all[unexplained[0]];
             totals.items.push_back(
                 {{counted(unexplained.size(), "run") + " failed without naming a test or a crash. See "},
-                 clipped(fmt::format("{}:{}", first.path, first.outcomeLine)),
+                 clipped(fmt::format("{}:{}", first.path, first.outcomeAt.line)),
                  {"."}});
         }
-        const std::vector<RunId> apart = m_snapshot.runsWhere([](const Run& run) { return !run.isCounted(); });
+        const std::vector<RunId> apart = m_snapshot.runsWhere([](const AnalysedRun& run) { return !run.isCounted(); });
         for (size_t i = 0; i < std::min<size_t>(apart.size(), 3); ++i)
-            totals.items.push_back({{"Not in the rates: "},
-                                    clipped(m_all[apart[i]].path),
-                                    {", since " + shortened(m_all[apart[i]].notCounted, 200) + '.'}});
+            totals.items.push_back(
+                {{"Not in the rates: "},
+                 clipped(m_all[apart[i]].path),
+                 {", since " + shortened(std::string(reasonFor(*m_all[apart[i]].exclusion)), 200) + '.'}});
         if (apart.size() > 3)
             totals.items.push_back(
                 {{fmt::format("Not in the rates either: {}.", counted(apart.size() - 3, "more log"))}});
@@ -143,7 +144,7 @@ private:
         addOccurrences(tally);
     }
 
-    void addExcerpt(const Incident& incident, const Run& run) {
+    void addExcerpt(const Incident& incident, const AnalysedRun& run) {
         Listing excerpt{fmt::format("From {}, line {}", shortened(run.path, 200), incident.line)};
         for (const QuotedLine& line : incident.leadUp) {
             if (line.line < incident.line)

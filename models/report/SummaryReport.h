@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/Document.h"
-#include "snapshot/Suspects.h"
+#include "suspects/Suspects.h"
 
 #include <functional>
 

@@ -46,7 +46,7 @@ std::string markedTitle(const Group& group) {
 }
 
 std::string groupReason(const Group& group) {
-    std::string text = "Grouped by " + group.signature.describe() + '.';
+    std::string text = "Grouped by " + group.fingerprint.describe() + '.';
     if (!group.notes.empty())
         text += " Also: " + join(group.notes, "; ") + '.';
     return text;
@@ -72,9 +72,9 @@ std::string frameText(const Frame& frame) {
     return frame.module.empty() ? text : text + "  " + std::string(baseName(frame.module));
 }
 
-std::string dialectsText(const Run& run) {
-    return run.dialects.empty() ? "nothing was recognised in this log"
-                                : join({run.dialects.begin(), run.dialects.end()}, ", ");
+std::string formatsText(const AnalysedRun& run) {
+    return run.formats.empty() ? "nothing was recognised in this log"
+                               : join({run.formats.begin(), run.formats.end()}, ", ");
 }
 
 } // namespace flakescope

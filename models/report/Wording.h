@@ -24,6 +24,6 @@ std::string testText(const Incident& incident);
 /// "f(int)  a.cc:7", or "??  libx.so".
 std::string frameText(const Frame& frame);
 /// What was recognised in the run's log, or that nothing was.
-std::string dialectsText(const Run& run);
+std::string formatsText(const AnalysedRun& run);
 
 } // namespace flakescope

@@ -2,8 +2,8 @@
 
 // Rules are what flakescope knows as data: its own lists of frames, and what users add. docs/rules.md has the format.
 
+#include "run/Run.h"
 #include "text/Pattern.h"
-#include "trial/Run.h"
 
 #include <stdexcept>
 

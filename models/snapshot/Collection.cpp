@@ -1,8 +1,8 @@
 #include "snapshot/Collection.h"
 
-#include "analysis/Denominator.h"
-#include "analysis/NameFacets.h"
+#include "snapshot/NameFacets.h"
 #include "snapshot/Parallel.h"
+#include "stats/Denominator.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -11,13 +11,13 @@
 namespace flakescope {
 namespace {
 
-std::vector<FacetInfo> listFacets(const std::vector<Run>& runs) {
+std::vector<FacetInfo> listFacets(const std::vector<AnalysedRun>& runs) {
     struct Values {
         std::unordered_map<std::string_view, size_t> positions;
         std::vector<std::pair<std::string, uint32_t>> counts;
     };
     std::map<std::string_view, Values> byName;
-    for (const Run& run : runs) {
+    for (const AnalysedRun& run : runs) {
         for (const auto& [name, value] : run.facets) {
             Values& values = byName[name];
             const auto [known, isNew] = values.positions.try_emplace(value, values.counts.size());
@@ -49,8 +49,8 @@ bool FacetInfo::isUseful() const {
 }
 
 std::optional<RunId> Collection::runAt(std::string_view path) const {
-    const auto found =
-        std::ranges::lower_bound(runs, path, naturalLess, [](const Run& run) { return std::string_view(run.path); });
+    const auto found = std::ranges::lower_bound(runs, path, naturalLess,
+                                                [](const AnalysedRun& run) { return std::string_view(run.path); });
     if (found == runs.end() || found->path != path)
         return std::nullopt;
     return RunId(static_cast<size_t>(found - runs.begin()));
@@ -78,7 +78,7 @@ std::string Collection::title() const {
 }
 
 void Collection::analyse(unsigned jobs) {
-    const auto byPath = [](const Run& run) { return std::string_view(run.path); };
+    const auto byPath = [](const AnalysedRun& run) { return std::string_view(run.path); };
     if (!std::ranges::is_sorted(runs, naturalLess, byPath))
         std::ranges::stable_sort(runs, naturalLess, byPath);
     // These two touch different members of the runs.
@@ -97,10 +97,11 @@ void Collection::analyse(unsigned jobs) {
     inOrder.clear();
     for (size_t i = 0; i < runs.size(); ++i)
         inOrder.emplace_back(i);
-    const auto timed = std::ranges::find_if(runs, [](const Run& run) { return run.started.has_value(); });
-    hasTimes = timed != runs.end() &&
-               std::ranges::all_of(runs, [](const Run& run) { return run.started || !run.isCounted(); }) &&
-               std::ranges::any_of(runs, [&](const Run& run) { return run.started && run.started != timed->started; });
+    const auto timed = std::ranges::find_if(runs, [](const AnalysedRun& run) { return run.started.has_value(); });
+    hasTimes =
+        timed != runs.end() &&
+        std::ranges::all_of(runs, [](const AnalysedRun& run) { return run.started || !run.isCounted(); }) &&
+        std::ranges::any_of(runs, [&](const AnalysedRun& run) { return run.started && run.started != timed->started; });
     if (hasTimes)
         std::ranges::stable_sort(inOrder, {}, [&](RunId id) { return (*this)[id].started; });
 }

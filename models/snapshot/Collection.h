@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/Grouping.h"
+#include "grouping/Grouping.h"
 
 namespace flakescope {
 
@@ -17,15 +17,15 @@ struct Collection {
     std::vector<std::string> paths;
     Rules rules; ///< the defaults, and all that was added to them
     std::shared_ptr<NamePool> names;
-    std::vector<Run> runs;      ///< in natural order of their paths
-    std::vector<RunId> inOrder; ///< by time if hasTimes, else as `runs`
+    std::vector<AnalysedRun> runs; ///< in natural order of their paths
+    std::vector<RunId> inOrder;    ///< by time if hasTimes, else as `runs`
     bool hasTimes = false;
     bool isSplit = false;
     Grouping grouping;
     std::vector<FacetInfo> facets;
     std::vector<Problem> problems;
 
-    const Run& operator[](RunId id) const { return runs[id.value()]; }
+    const AnalysedRun& operator[](RunId id) const { return runs[id.value()]; }
     const Incident& operator[](IncidentRef ref) const { return runs[ref.run.value()].incidents[ref.index]; }
     const Group& operator[](GroupId id) const { return grouping[id]; }
     std::optional<RunId> runAt(std::string_view path) const;

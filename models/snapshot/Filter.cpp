@@ -8,7 +8,7 @@ namespace flakescope {
 namespace {
 
 bool mentions(const Collection& collection, RunId id, std::string_view text) {
-    const Run& run = collection[id];
+    const AnalysedRun& run = collection[id];
     if (containsIgnoringCase(run.path, text) ||
         std::ranges::any_of(run.facets, [&](const auto& facet) { return containsIgnoringCase(facet.second, text); }))
         return true;
@@ -28,7 +28,7 @@ std::shared_ptr<const RunChoice> chooseRuns(const Collection& collection, std::s
     auto choice = std::make_shared<RunChoice>();
     choice->label = std::move(label);
     for (const RunLine& place : runs)
-        choice->paths.emplace(collection[place.run].path, place.line);
+        choice->paths.emplace(collection[place.run].path, place.at);
     return choice;
 }
 
@@ -41,7 +41,7 @@ std::vector<RunLine> atOutcomes(std::span<const RunId> runs) {
 }
 
 bool Filter::admits(const Collection& collection, RunId id) const {
-    const Run& run = collection[id];
+    const AnalysedRun& run = collection[id];
     const auto isInGroup = [&](GroupId one) { return collection[one].id == group; };
     return (!outcome || run.outcome == outcome) && (!choice || choice->paths.contains(run.path)) &&
            std::ranges::all_of(facets,

@@ -9,7 +9,7 @@ namespace flakescope {
 /// Runs that were picked together, such as by a range on the timeline. It names them by path, and so outlives a reload.
 struct RunChoice {
     std::string label; ///< completes "the runs ...": "in which test_a crashed"
-    std::map<std::string, LineNumber, std::less<>> paths;
+    std::map<std::string, Location, std::less<>> paths;
 };
 
 std::shared_ptr<const RunChoice> chooseRuns(const Collection& collection, std::span<const RunLine> runs,

@@ -1,12 +1,11 @@
 #include "snapshot/Load.h"
 
+#include "assemble/LogParser.h"
 #include "input/Discovery.h"
 #include "input/LogFiles.h"
 #include "input/Writers.h"
-#include "parse/LogParser.h"
 #include "snapshot/Parallel.h"
 #include "text/Strings.h"
-#include "trial/Unfinished.h"
 
 #include <algorithm>
 
@@ -14,7 +13,7 @@ namespace flakescope {
 namespace {
 
 struct FileResult {
-    std::vector<Run> runs;
+    std::vector<AnalysedRun> runs;
     std::vector<Problem> problems;
     bool isReused = false;
 };
@@ -26,12 +25,12 @@ FileResult readFile(const FoundFile& file, LogParser& parser, const LoadOptions&
         if (!log.name.empty() && isExcluded(path, options.excludes))
             return Visit::Continue;
         ParsedLog parsed = parser.parse(log.text);
-        const auto source = std::make_shared<Source>(
-            Source{file.file, log.member, file.stamp, parsed.lineCount, std::move(parsed.landmarks), file.keepAlive});
+        const auto source = std::make_shared<Artifact>(Artifact{
+            path, file.file, log.member, file.stamp, parsed.lineCount, std::move(parsed.landmarks), file.keepAlive});
         for (size_t i = 0; i < parsed.runs.size(); ++i) {
-            Run& run = result.runs.emplace_back(std::move(parsed.runs[i]));
+            AnalysedRun& run = result.runs.emplace_back(AnalysedRun{std::move(parsed.runs[i])});
             run.path = parsed.runs.size() == 1 ? path : path + '#' + std::to_string(i + 1);
-            run.source = source;
+            run.artifacts = {source};
         }
         for (std::string& message : parsed.problems)
             result.problems.push_back({path, std::move(message)});
@@ -62,9 +61,9 @@ void reuse(const Collection& previous, const std::vector<FoundFile>& files, std:
     std::unordered_map<std::string_view, size_t> byPath;
     for (size_t i = 0; i < files.size(); ++i)
         byFile[files[i].file] = i;
-    for (const Run& run : previous.runs) {
-        const auto found = byFile.find(run.source->file);
-        if (found == byFile.end() || files[found->second].stamp != run.source->stamp ||
+    for (const AnalysedRun& run : previous.runs) {
+        const auto found = byFile.find(run.artifacts[0]->file);
+        if (found == byFile.end() || files[found->second].stamp != run.artifacts[0]->stamp ||
             !run.path.starts_with(files[found->second].path))
             continue;
         results[found->second].runs.push_back(run);
@@ -83,20 +82,20 @@ void reuse(const Collection& previous, const std::vector<FoundFile>& files, std:
 std::vector<std::shared_ptr<const void>> pipeCopiesIn(const Collection* collection) {
     std::vector<std::shared_ptr<const void>> copies;
     if (collection) {
-        for (const Run& run : collection->runs) {
-            if (run.source->keepAlive)
-                copies.push_back(run.source->keepAlive);
+        for (const AnalysedRun& run : collection->runs) {
+            if (run.artifacts[0]->keepAlive)
+                copies.push_back(run.artifacts[0]->keepAlive);
         }
     }
     return copies;
 }
 
 /// An archive can hold one name twice.
-void makePathsDistinct(std::vector<Run>& runs) {
+void makePathsDistinct(std::vector<AnalysedRun>& runs) {
     if (runs.size() < 2)
         return;
     std::unordered_map<std::string, int> uses;
-    for (Run& run : runs) {
+    for (AnalysedRun& run : runs) {
         if (const int use = ++uses[run.path]; use > 1)
             run.path += " (" + std::to_string(use) + ')';
     }
@@ -119,15 +118,15 @@ void addRules(Collection& collection, const std::vector<std::string>& files, con
 void holdBack(FileResult& result, Writing writing) {
     if (result.runs.empty() || writing == Writing::No)
         return;
-    Run& run = result.runs.back();
+    AnalysedRun& run = result.runs.back();
     const bool hasVerdict = run.outcome == Outcome::Crashed || run.outcome == Outcome::TimedOut ||
                             run.outcome == Outcome::Passed ||
                             (run.outcome == Outcome::Failed && (run.sessions.empty() || run.sessions.back().finished));
     if (writing == Writing::Perhaps && hasVerdict)
         return;
     run.outcome = Outcome::Incomplete;
-    run.outcomeLine = run.source->lineCount;
-    run.notCounted = kBeingWritten;
+    run.outcomeAt.line = run.artifacts[0]->lineCount;
+    run.exclusion = Exclusion::BeingWritten;
 }
 
 enum class OpenLogs : uint8_t { Count, HoldBack };
@@ -157,8 +156,9 @@ std::shared_ptr<const Collection> loadAll(const std::vector<std::string>& paths,
     for (size_t i = 0; i < results.size(); ++i) {
         // A run that was held back has lost its own outcome.
         if (results[i].isReused &&
-            (writing[i] != Writing::No ||
-             std::ranges::none_of(results[i].runs, [](const Run& run) { return run.notCounted == kBeingWritten; })))
+            (writing[i] != Writing::No || std::ranges::none_of(results[i].runs, [](const AnalysedRun& run) {
+                 return run.exclusion == Exclusion::BeingWritten;
+             })))
             continue;
         unread.push_back(i);
         done.totalBytes += found.files[i].stamp.size;

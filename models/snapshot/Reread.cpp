@@ -16,7 +16,7 @@ void reread(const Collection& collection, std::span<const RunId> runs, unsigned 
     std::vector<Wanted> files;
     std::unordered_map<std::string_view, size_t> byName;
     for (const RunId run : runs) {
-        const Source& source = *collection[run].source;
+        const Artifact& source = *collection[run].artifacts[0];
         const auto [known, isNew] = byName.try_emplace(source.file, files.size());
         if (isNew)
             files.push_back({&source.file});

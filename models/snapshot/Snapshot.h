@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/Tally.h"
 #include "snapshot/Filter.h"
+#include "stats/Tally.h"
 
 namespace flakescope {
 

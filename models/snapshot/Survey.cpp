@@ -2,7 +2,6 @@
 
 #include "input/Writers.h"
 #include "text/Strings.h"
-#include "trial/Unfinished.h"
 
 #include <fmt/core.h>
 
@@ -14,10 +13,10 @@ namespace flakescope {
 namespace {
 
 bool differs(const Collection& collection, const std::vector<FoundFile>& files, const std::vector<Writing>& writing) {
-    std::unordered_map<std::string_view, const Run*> lastRuns;
-    for (const Run& run : collection.runs) {
-        if (!run.source->keepAlive)
-            lastRuns[run.source->file] = &run;
+    std::unordered_map<std::string_view, const AnalysedRun*> lastRuns;
+    for (const AnalysedRun& run : collection.runs) {
+        if (!run.artifacts[0]->keepAlive)
+            lastRuns[run.artifacts[0]->file] = &run;
     }
     std::unordered_set<std::string_view> unreadable;
     for (const Problem& problem : collection.problems)
@@ -29,9 +28,9 @@ bool differs(const Collection& collection, const std::vector<FoundFile>& files, 
                 return true;
             continue;
         }
-        const Run& run = *known->second;
-        if (run.source->stamp != files[i].stamp ||
-            writing[i] == (run.notCounted == kBeingWritten ? Writing::No : Writing::Yes))
+        const AnalysedRun& run = *known->second;
+        if (run.artifacts[0]->stamp != files[i].stamp ||
+            writing[i] == (run.exclusion == Exclusion::BeingWritten ? Writing::No : Writing::Yes))
             return true;
         lastRuns.erase(known);
     }

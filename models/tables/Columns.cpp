@@ -59,12 +59,12 @@ Outcome markOf(IncidentKind kind) {
 }
 
 std::string whatHappened(const Collection& all, RunId id) {
-    const Run& run = all[id];
+    const AnalysedRun& run = all[id];
     const std::optional<uint32_t> main = run.mainIncident();
     if (!run.isCounted())
-        return "Not in the rates: " + run.notCounted;
+        return "Not in the rates: " + std::string(reasonFor(*run.exclusion));
     if (!main)
-        return run.dialects.empty() ? dialectsText(run) : "";
+        return run.formats.empty() ? formatsText(run) : "";
     const std::string more = run.incidents.size() > 1 ? ", and " + withCommas(run.incidents.size() - 1) + " more" : "";
     return all[all.grouping.groupOf({id, *main})].title + more;
 }
@@ -73,7 +73,7 @@ std::string whatHappened(const Collection& all, RunId id) {
 
 void showRuns(TableModel& model, const SharedSnapshot& snapshot, std::vector<RunId> runs) {
     const size_t size = runs.size();
-    const auto run = [all = snapshot->sharedCollection()](RunId id) -> const Run& { return (*all)[id]; };
+    const auto run = [all = snapshot->sharedCollection()](RunId id) -> const AnalysedRun& { return (*all)[id]; };
     auto columns = columnsOver(std::move(runs));
     columns.sorted(
         TableModel::tr("Outcome"), [run](RunId id) { return wordFor(run(id).outcome); },
@@ -94,7 +94,8 @@ void showRuns(TableModel& model, const SharedSnapshot& snapshot, std::vector<Run
         columns.sorted(
             TableModel::tr("Started"),
             [run](RunId id) { return run(id).started ? readableText(*run(id).started) : ""; },
-            [run](RunId id) { return run(id).started.value_or(Time()).time_since_epoch().count(); }, false);
+            [run](RunId id) { return run(id).started.value_or(Timestamp()).instant().time_since_epoch().count(); },
+            false);
     }
     constexpr int kMostFacets = 8;
     int facets = 0;
@@ -103,7 +104,7 @@ void showRuns(TableModel& model, const SharedSnapshot& snapshot, std::vector<Run
             columns.text(QString::fromStdString(facet.name),
                          [run, name = facet.name](RunId id) { return run(id).facet(name); });
     }
-    columns.text(TableModel::tr("Read as"), [run](RunId id) { return dialectsText(run(id)); });
+    columns.text(TableModel::tr("Read as"), [run](RunId id) { return formatsText(run(id)); });
     model.setTable(size, columns.take());
 }
 

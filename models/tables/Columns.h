@@ -2,7 +2,7 @@
 
 // The tables of the window. Item i of each is element i of the list that it is given.
 
-#include "snapshot/Search.h"
+#include "search/Search.h"
 #include "snapshot/Snapshot.h"
 #include "tables/TableModel.h"
 

@@ -56,15 +56,15 @@ std::vector<RunLine> Navigator::chosenRuns() const {
 }
 
 Navigator::Place Navigator::placeAt(RunLine line) const {
-    const Run& run = collection()[line.run];
+    const AnalysedRun& run = collection()[line.run];
     Place place = m_place;
     Selection& selection = place.selection;
     if (selection.runs && !selection.runs->paths.contains(run.path))
         selection.runs.reset();
     selection.run = run.path;
-    selection.line = line.line == 0 && selection.runs ? selection.runs->paths.at(run.path) : line.line;
+    selection.line = (line.at.line == 0 && selection.runs ? selection.runs->paths.at(run.path) : line.at).line;
     if (const std::optional<uint32_t> main = run.mainIncident(); selection.line == 0)
-        selection.line = main ? run.incidents[*main].line : std::max(run.outcomeLine, run.firstLine);
+        selection.line = main ? run.incidents[*main].line : std::max(run.outcomeAt.line, run.firstLine);
     if (const auto at = std::ranges::find(run.incidents, selection.line, &Incident::line); at != run.incidents.end())
         selection.group =
             collection()[collection().grouping.groupOf({line.run, static_cast<uint32_t>(at - run.incidents.begin())})]
@@ -95,7 +95,7 @@ void Navigator::selectRun(RunLine place) {
 }
 
 void Navigator::selectIncident(IncidentRef incident) {
-    Place place = placeAt({incident.run, collection()[incident].line});
+    Place place = placeAt({incident.run, collection()[incident].location()});
     place.selection.group = collection()[collection().grouping.groupOf(incident)].id;
     go(std::move(place));
 }
@@ -108,8 +108,8 @@ void Navigator::selectGroup(GroupId group, std::optional<View> view) {
 }
 
 void Navigator::selectRuns(const std::vector<RunLine>& runs, std::string label, std::optional<View> view) {
-    Place place = runs.empty() ? m_place : placeAt({runs[0].run, runs[0].line});
-    if (!runs.empty() && runs[0].line == 0) { // not the line that earlier selected runs had for it
+    Place place = runs.empty() ? m_place : placeAt(runs[0]);
+    if (!runs.empty() && runs[0].at.line == 0) { // not the line that earlier selected runs had for it
         const Place kept = std::exchange(m_place, {});
         place.selection = placeAt(runs[0]).selection;
         m_place = kept;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trial/Run.h"
+#include "run/Run.h"
 
 #include <QAbstractTableModel>
 

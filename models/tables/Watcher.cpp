@@ -1,7 +1,6 @@
 #include "tables/Watcher.h"
 
 #include "snapshot/Survey.h"
-#include "trial/Unfinished.h"
 
 #include <QScopedValueRollback>
 
@@ -38,7 +37,8 @@ void Watcher::followPaths() {
     std::error_code ignored;
     setOn(
         std::ranges::any_of(m_paths, [&](const auto& path) { return std::filesystem::is_directory(path, ignored); }) ||
-        std::ranges::any_of(collection.runs, [](const Run& run) { return run.notCounted == kBeingWritten; }));
+        std::ranges::any_of(collection.runs,
+                            [](const AnalysedRun& run) { return run.exclusion == Exclusion::BeingWritten; }));
 }
 
 void Watcher::followLoading() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "snapshot/Load.h"
-#include "snapshot/Suspects.h"
+#include "suspects/Suspects.h"
 #include "tables/LatestJob.h"
 
 namespace flakescope {

@@ -27,7 +27,7 @@ private slots:
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.out, "3 of 3 runs crashed");
         const Snapshot snapshot = folder.snapshot();
-        const Run& run = runAt(snapshot, "trial-0003.log");
+        const AnalysedRun& run = runAt(snapshot, "trial-0003.log");
         QCOMPARE(run.incidents.size(), 1U);
         QVERIFY(run.incidents[0].signal == Signal::Segv);
         QVERIFY(run.incidents[0].leadUp == (std::vector<QuotedLine>{{5, "priming"}}));

@@ -1,8 +1,8 @@
 #include "tests/fuzz/Exercise.h"
 
-#include "analysis/Grouping.h"
+#include "assemble/LogParser.h"
+#include "grouping/Grouping.h"
 #include "input/LogFiles.h"
-#include "parse/LogParser.h"
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ void require(bool holds, const char* what) {
         throw std::logic_error(what);
 }
 
-void check(const std::vector<Run>& runs, const Grouping& grouping) {
+void check(const std::vector<AnalysedRun>& runs, const Grouping& grouping) {
     size_t incidents = 0;
     for (const Run& run : runs) {
         incidents += run.incidents.size();
@@ -44,9 +44,10 @@ size_t exercise(std::string_view bytes) {
 
     static const Grammar grammar(defaultRules());
     LogParser parser(grammar, std::make_shared<NamePool>(), {.splitSessions = bytes.size() % 4 == 0});
-    std::vector<Run> runs;
+    std::vector<AnalysedRun> runs;
     const auto onLog = [&](const OpenLog& log) {
-        std::ranges::move(parser.parse(log.text).runs, std::back_inserter(runs));
+        for (Run& run : parser.parse(log.text).runs)
+            runs.push_back({std::move(run)});
         return Visit::Continue;
     };
     visitLogsIn(bytes, {onLog, [&](const std::string& /*name*/, const std::string& /*message*/) { ++problems; }});

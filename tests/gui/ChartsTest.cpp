@@ -1,7 +1,7 @@
 #include "tests/gui/Window.h"
 
 #include "views/TimelineView.h"
-#include "views/paint/HeatMap.h"
+#include "views/charts/HeatMap.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -57,7 +57,7 @@ private slots:
         const QPoint to(plot.right() - 2, plot.top() + 5);
         const Time start(Duration(static_cast<int64_t>(view.timeline()->valueAt(from.x()))));
         const size_t expected =
-            window.snapshot().runsWhere([&](const Run& run) { return run.started >= start; }).size();
+            window.snapshot().runsWhere([&](const AnalysedRun& run) { return run.started >= Timestamp{start}; }).size();
         QTest::mousePress(&view, Qt::LeftButton, {}, from);
         QTest::mouseMove(&view, to);
         QTest::mouseRelease(&view, Qt::LeftButton, {}, to);

@@ -1,7 +1,7 @@
 #include "tests/gui/Window.h"
 
 #include "app/gui/Banner.h"
-#include "views/paint/Pdf.h"
+#include "views/pdf/Pdf.h"
 
 #include <QClipboard>
 #include <QFileDialog>

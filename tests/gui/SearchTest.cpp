@@ -27,7 +27,7 @@ private slots:
         const LogFolder folder;
         folder.write("a.log", "alpha alpha\r\n\x1b[31mred\x1b[0m end\nAlpha 42\n" +
                                   QByteArray("filler line\n").repeated(30000).toStdString() + "last alpha");
-        const LogText log(*folder.snapshot().collection().runs[0].source);
+        const LogText log(*folder.snapshot().collection().runs[0].artifacts[0]);
         const std::vector<LineNumber> found =
             searchLog(log, {text.toStdString(), isPattern ? Query::Syntax::Re2 : Query::Syntax::Plain});
         QTEST(QList<LineNumber>(found.begin(), found.end()), "lines");

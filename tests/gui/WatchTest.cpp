@@ -46,7 +46,7 @@ private slots:
         std::ofstream growing(folder.path("b.log"));
         growing << "starting\n" << std::flush;
         Window window(folder.path());
-        const auto unchanged = runAt(window.snapshot(), "a.log").source;
+        const auto unchanged = runAt(window.snapshot(), "a.log").artifacts[0];
         growing << googleTestLog({"a.B:fail"}) << std::flush;
         awaitLook(window);
         QCOMPARE(runAt(window.snapshot(), "b.log").counts.failed, 1U);
@@ -55,7 +55,7 @@ private slots:
         growing.close();
         awaitLook(window);
         QVERIFY(window.snapshot().summary().troubleRate == (Rate{1, 2}));
-        QVERIFY(runAt(window.snapshot(), "a.log").source == unchanged);
+        QVERIFY(runAt(window.snapshot(), "a.log").artifacts[0] == unchanged);
 
         const QSignalSpy loads(&window.workspace(), &Workspace::loadingChanged);
         awaitLook(window);

@@ -1,6 +1,7 @@
 #ifndef Q_MOC_RUN // it cannot read the C++20 headers that come before Qt's
-#include "snapshot/LogText.h"
+#include "search/LogText.h"
 #endif
+#include "run/Limits.h"
 #include "tests/support/Compare.h"
 #include "tests/support/Digest.h"
 #include "tests/support/Logs.h"
@@ -8,7 +9,6 @@
 #include "tests/support/Paths.h"
 #include "tests/support/Registry.h"
 #include "text/Strings.h"
-#include "trial/Limits.h"
 
 #include <QRandomGenerator>
 #include <QScopeGuard>
@@ -33,8 +33,8 @@ std::string chatter(int lines) {
     return text;
 }
 
-std::string shownText(const Run& run) {
-    const LogText text(*run.source);
+std::string shownText(const AnalysedRun& run) {
+    const LogText text(*run.artifacts[0]);
     std::string shown = text.note();
     for (LineNumber line = 1; line <= text.lineCount(); ++line)
         shown += text.line(line) + '\n';
@@ -86,7 +86,7 @@ private slots:
         const LogFolder folder;
         folder.write("in", packed.toStdString());
         const Snapshot snapshot = folder.snapshot();
-        const Run& run = runAt(snapshot, path.toStdString());
+        const AnalysedRun& run = runAt(snapshot, path.toStdString());
         QCOMPARE(digest(run), digest(parseLog(crashLog())));
         QCOMPARE(qs(shownText(run)), qs(crashLog()));
     }
@@ -127,7 +127,7 @@ private slots:
         }
         const Snapshot snapshot = folder.snapshot();
         QVERIFY(snapshot.collection().problems.size() >= 20);
-        for (const Run& run : snapshot.collection().runs) {
+        for (const AnalysedRun& run : snapshot.collection().runs) {
             const bool isReported = std::ranges::count(snapshot.collection().problems, run.path, &Problem::path) > 0;
             QVERIFY2(isReported || digest(run) == clean, run.path.c_str());
         }
@@ -160,7 +160,7 @@ private slots:
             all = load(paths, {.splitSessions = split}, {}, nullptr, all.get());
             QCOMPARE(all->runs.size(), 2U);
             QVERIFY(all->runAt("stdin"));
-            for (const Run& run : all->runs) {
+            for (const AnalysedRun& run : all->runs) {
                 QCOMPARE(digest(run), digest(parseLog(crashLog())));
                 QCOMPARE(qs(shownText(run)), qs(crashLog()));
             }

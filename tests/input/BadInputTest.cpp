@@ -1,13 +1,13 @@
 #ifndef Q_MOC_RUN // it cannot read the C++20 headers that come before Qt's
 #include "input/LogFiles.h"
-#include "snapshot/LogText.h"
+#include "search/LogText.h"
 #endif
+#include "run/Limits.h"
 #include "tests/support/Compare.h"
 #include "tests/support/Logs.h"
 #include "tests/support/Packing.h"
 #include "tests/support/Registry.h"
 #include "text/Strings.h"
-#include "trial/Limits.h"
 
 #include <fmt/format.h>
 
@@ -91,7 +91,7 @@ private slots:
         const LogFolder folder;
         const std::string file = folder.write("a.log", repeated("line {0}\n", 100'000));
         const Snapshot snapshot = folder.snapshot();
-        const Source& source = *runAt(snapshot, "a.log").source;
+        const Artifact& source = *runAt(snapshot, "a.log").artifacts[0];
         const LogText open(source);
         QCOMPARE(qs(open.line(50'000)), "line 50000");
         std::filesystem::resize_file(file, 14);

@@ -27,7 +27,7 @@ QByteArray withEachLine(const QByteArray& front, const QByteArray& end) {
 
 QStringList pathsIn(const Snapshot& snapshot) {
     QStringList paths;
-    for (const Run& run : snapshot.collection().runs)
+    for (const AnalysedRun& run : snapshot.collection().runs)
         paths << qs(run.path);
     return paths;
 }

@@ -24,15 +24,15 @@ class RulesTest : public QObject {
     }
 
 private slots:
-    void version1InAFolderTeachesADialect() {
+    void version1InAFolderTeachesAFormat() {
         const LogFolder folder;
         folder.write("a.log", oops("map_pages"));
         folder.write("b.log", oops("unmap_pages"));
-        QVERIFY(runAt(folder.snapshot(), "a.log").dialects.empty());
+        QVERIFY(runAt(folder.snapshot(), "a.log").formats.empty());
 
         folder.write("flakescope.json", readFile(sourcePath("tests/released/0.1.0/rules.json")));
         const Snapshot snapshot = folder.snapshot();
-        const Run& run = runAt(snapshot, "a.log");
+        const AnalysedRun& run = runAt(snapshot, "a.log");
         QCOMPARE(snapshot.runs().size(), 2U);
         QCOMPARE(outline(run), "crashed; failure in net; SIGBUS in dma");
         QCOMPARE(run.counts, (Counts{2, 1, 0, 1}));

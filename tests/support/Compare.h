@@ -2,7 +2,7 @@
 
 // Lets QCOMPARE show the core's values when they differ.
 
-#include "trial/Run.h"
+#include "run/Run.h"
 
 #include <QTest>
 

@@ -11,8 +11,8 @@ QStringList digest(const Run& run, LineNumbers numbers) {
     const auto add = [&](LineNumber line, const std::string& fact) {
         facts << QString::fromStdString(numbers == LineNumbers::Kept ? fmt::format("{}: {}", line, fact) : fact);
     };
-    add(run.outcomeLine, fmt::format("{} passed, {} failed, {} errors, {} skipped", run.counts.passed,
-                                     run.counts.failed, run.counts.error, run.counts.skipped));
+    add(run.outcomeAt.line, fmt::format("{} passed, {} failed, {} errors, {} skipped", run.counts.passed,
+                                        run.counts.failed, run.counts.error, run.counts.skipped));
     for (const SessionInfo& session : run.sessions)
         add(session.line, fmt::format("{} finished: {}", session.runner, session.finished));
     for (const TestResult& result : run.results)

@@ -53,7 +53,7 @@ const Snapshot& exampleSnapshot() {
     return snapshot;
 }
 
-const Run& runAt(const Snapshot& snapshot, std::string_view path) {
+const AnalysedRun& runAt(const Snapshot& snapshot, std::string_view path) {
     const std::optional<RunId> id = snapshot.collection().runAt(path);
     if (!id)
         throw std::runtime_error("there is no run " + std::string(path));

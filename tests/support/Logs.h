@@ -2,7 +2,7 @@
 
 // Logs for tests: as text, as files, and as what the core makes of them.
 
-#include "parse/LogParser.h"
+#include "assemble/LogParser.h"
 #include "snapshot/Load.h"
 #include "snapshot/Snapshot.h"
 
@@ -34,7 +34,7 @@ Snapshot snapshotOf(const std::vector<std::string>& paths, const LoadOptions& op
 /// Of resources/example, read once.
 const Snapshot& exampleSnapshot();
 /// Throws if there is no such run.
-const Run& runAt(const Snapshot& snapshot, std::string_view path);
+const AnalysedRun& runAt(const Snapshot& snapshot, std::string_view path);
 
 /// A run in one line: "crashed; SIGSEGV in a.B; failure in a.C".
 QString outline(const Run& run);

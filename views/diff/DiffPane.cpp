@@ -1,7 +1,7 @@
 #include "views/diff/DiffPane.h"
 
+#include "compare/Pasted.h"
 #include "report/DiffReport.h"
-#include "snapshot/Pasted.h"
 #include "tables/QtText.h"
 #include "views/Controls.h"
 #include "views/diff/DiffView.h"
@@ -245,8 +245,8 @@ void DiffPane::showNotice(const QString& richText) {
 void DiffPane::followFrame(size_t side, LineNumber line) {
     const DiffSide& shown = m_diff->sides.at(side);
     if (shown.owner == known())
-        emit lineChosen({shown.ref.run, line == 0 ? shown.incident().line : line});
-    else if (shown.run().source)
+        emit lineChosen({shown.ref.run, {shown.incident().artifact, line == 0 ? shown.incident().line : line}});
+    else if (!shown.run().artifacts.empty())
         showNotice(tr("That is line %1 of %2. File › Add Log brings it into the log pane.")
                        .arg(QString::number(line), html(shown.run().path)));
 }

@@ -3,7 +3,7 @@
 #include "report/DiffReport.h"
 #include "tables/QtText.h"
 #include "views/Highlighter.h"
-#include "views/paint/Style.h"
+#include "views/charts/Style.h"
 
 #include <QAbstractItemDelegate>
 #include <QClipboard>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "snapshot/BacktraceDiff.h"
+#include "compare/BacktraceDiff.h"
 #include "tables/Workspace.h"
 
 #include <QWidget>

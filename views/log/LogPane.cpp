@@ -13,7 +13,7 @@
 namespace flakescope {
 namespace {
 
-std::map<LineNumber, Outcome> marksOf(const Run& run) {
+std::map<LineNumber, Outcome> marksOf(const AnalysedRun& run) {
     std::map<LineNumber, Outcome> marks;
     for (const Incident& incident : run.incidents)
         marks[incident.line] = incident.kind == IncidentKind::Crash ? Outcome::Crashed : Outcome::Failed;
@@ -66,10 +66,10 @@ void LogPane::showSelection() {
     setVisible(id.has_value());
     if (!id)
         return;
-    const Run& run = m_navigator.workspace().snapshot()->collection()[*id];
+    const AnalysedRun& run = m_navigator.workspace().snapshot()->collection()[*id];
     showHeader(run);
-    if (run.source != m_source || isOtherRun) {
-        if (isOtherRun && run.source != m_source)
+    if (run.artifacts[0] != m_source || isOtherRun) {
+        if (isOtherRun && run.artifacts[0] != m_source)
             m_view->setLog(nullptr, {});
         open(run);
     } else if (!m_opening.isRunning() && std::exchange(m_owesJump, false)) {
@@ -77,13 +77,13 @@ void LogPane::showSelection() {
     }
 }
 
-void LogPane::showHeader(const Run& run) {
+void LogPane::showHeader(const AnalysedRun& run) {
     m_title->setText(oneLine(run.path));
     std::string detail(wordFor(run.outcome));
     if (const std::optional<IncidentRef> ref = m_navigator.incident(); ref && run.incidents[ref->index].test)
         detail +=
             " · " + std::string(nameOf(run.incidents[ref->index].kind)) + " in " + testText(run.incidents[ref->index]);
-    m_detail->setText(oneLine(detail + " · " + (run.dialects.empty() ? "" : "read as ") + dialectsText(run)));
+    m_detail->setText(oneLine(detail + " · " + (run.formats.empty() ? "" : "read as ") + formatsText(run)));
     QStringList facts{m_detail->text()};
     for (const auto& [name, value] : run.facets)
         facts << oneLine(name) + ": " + oneLine(value);
@@ -96,9 +96,9 @@ void LogPane::showHeader(const Run& run) {
     m_position->setToolTip(m_shown.runs ? toolTipOf(tr("The runs %1").arg(oneLine(m_shown.runs->label))) : QString());
 }
 
-void LogPane::open(const Run& run) {
-    const bool isSameLog = run.source == m_source && m_log && !m_opening.isRunning();
-    m_source = run.source;
+void LogPane::open(const AnalysedRun& run) {
+    const bool isSameLog = run.artifacts[0] == m_source && m_log && !m_opening.isRunning();
+    m_source = run.artifacts[0];
     m_opening.start(
         [source = m_source, known = isSameLog ? m_log : nullptr](const std::stop_token& stop) {
             return known ? known : std::make_shared<const LogText>(*source, stop);

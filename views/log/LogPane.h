@@ -1,6 +1,6 @@
 #pragma once
 
-#include "snapshot/Search.h"
+#include "search/Search.h"
 #include "tables/Navigator.h"
 
 #include <QWidget>
@@ -31,8 +31,8 @@ public:
 
 private:
     void showSelection();
-    void showHeader(const Run& run);
-    void open(const Run& run);
+    void showHeader(const AnalysedRun& run);
+    void open(const AnalysedRun& run);
     void search(bool moves);
     void showHitCount();
 
@@ -45,7 +45,7 @@ private:
     QLabel* m_position;
     QueryEdit* m_query;
     QLabel* m_hitCount;
-    std::shared_ptr<const Source> m_source;
+    std::shared_ptr<const Artifact> m_source;
     std::shared_ptr<const LogText> m_log;
     Selection m_shown;
     bool m_owesJump = false;

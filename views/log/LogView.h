@@ -1,8 +1,8 @@
 #pragma once
 
-#include "snapshot/Search.h"
+#include "search/Search.h"
+#include "views/charts/Style.h"
 #include "views/log/TextRange.h"
-#include "views/paint/Style.h"
 
 #include <QAbstractScrollArea>
 #include <QTextLayout>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trial/Ids.h"
+#include "run/Ids.h"
 
 #include <algorithm>
 

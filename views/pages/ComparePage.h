@@ -1,6 +1,6 @@
 #pragma once
 
-#include "snapshot/Comparison.h"
+#include "compare/Comparison.h"
 #include "views/pages/Page.h"
 
 class QComboBox;

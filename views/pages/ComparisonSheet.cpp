@@ -4,7 +4,7 @@
 #include "tables/QtText.h"
 #include "text/Strings.h"
 #include "views/Controls.h"
-#include "views/paint/ComparisonBars.h"
+#include "views/charts/ComparisonBars.h"
 
 #include <QBoxLayout>
 
@@ -126,7 +126,7 @@ void ComparisonSheet::follow(const QString& target) {
     const Comparison& comparison = *m_comparison;
     const Snapshot& snapshot = *comparison.sides.at(side);
     if (parts[0] == "runs") {
-        m_onPick({.runs = atOutcomes(snapshot.runsWhere([](const Run& run) { return run.isCounted(); })),
+        m_onPick({.runs = atOutcomes(snapshot.runsWhere([](const AnalysedRun& run) { return run.isCounted(); })),
                   .label = "of " + comparison.names[side]},
                  side);
     } else if (parts[0] == "rate" && item <= comparison.groups.size()) {
@@ -134,7 +134,9 @@ void ComparisonSheet::follow(const QString& target) {
     } else if (parts[0] == "facet" && item < comparison.environment.size() &&
                value < comparison.environment[item].values[side].size()) {
         const FacetChange& change = comparison.environment[item];
-        const auto hasValue = [&](const Run& run) { return run.facet(change.name) == change.values[side][value]; };
+        const auto hasValue = [&](const AnalysedRun& run) {
+            return run.facet(change.name) == change.values[side][value];
+        };
         std::vector<RunId> runs = snapshot.runsWhere(hasValue);
         if (runs.empty()) // a build log that the filter leaves out
             std::ranges::copy_if(snapshot.collection().inOrder, std::back_inserter(runs),

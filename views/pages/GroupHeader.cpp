@@ -63,7 +63,7 @@ void GroupHeader::selectRuns() {
     std::vector<RunLine> runs;
     for (const IncidentRef ref : m_tally->occurrences) {
         if (runs.empty() || runs.back().run != ref.run)
-            runs.push_back({ref.run, all[ref].line});
+            runs.push_back({ref.run, all[ref].location()});
     }
     m_navigator.selectRuns(runs, "with " + all[m_tally->group].title, View::Runs);
 }

@@ -6,8 +6,8 @@
 #include "text/Strings.h"
 #include "views/ChartView.h"
 #include "views/Controls.h"
-#include "views/paint/GroupList.h"
-#include "views/paint/OutcomeBar.h"
+#include "views/charts/GroupList.h"
+#include "views/charts/OutcomeBar.h"
 
 #include <QBoxLayout>
 #include <QScrollArea>
@@ -18,21 +18,26 @@ namespace {
 struct RunClass {
     const char* target;
     const char* label;
-    bool (*admits)(const Run&);
+    bool (*admits)(const AnalysedRun&);
 };
 
 // The runs behind the page's links.
 constexpr std::array<RunClass, 9> kClasses{{
     {"unexplained", "that failed without naming a test or a crash", isUnexplained},
-    {"crashed", "that crashed", [](const Run& run) { return run.outcome == Outcome::Crashed && run.isCounted(); }},
-    {"trouble", "that failed or timed out", [](const Run& run) { return isTrouble(run.outcome) && run.isCounted(); }},
-    {"counted", "that count in the rates", [](const Run& run) { return run.isCounted(); }},
-    {"uncounted", "that stay out of the rates", [](const Run& run) { return !run.isCounted(); }},
-    {"passed", "in which tests passed", [](const Run& run) { return run.counts.passed > 0 && run.isCounted(); }},
-    {"failed", "in which tests failed", [](const Run& run) { return run.counts.failed > 0 && run.isCounted(); }},
-    {"errored", "in which tests errored", [](const Run& run) { return run.counts.error > 0 && run.isCounted(); }},
+    {"crashed", "that crashed",
+     [](const AnalysedRun& run) { return run.outcome == Outcome::Crashed && run.isCounted(); }},
+    {"trouble", "that failed or timed out",
+     [](const AnalysedRun& run) { return isTrouble(run.outcome) && run.isCounted(); }},
+    {"counted", "that count in the rates", [](const AnalysedRun& run) { return run.isCounted(); }},
+    {"uncounted", "that stay out of the rates", [](const AnalysedRun& run) { return !run.isCounted(); }},
+    {"passed", "in which tests passed",
+     [](const AnalysedRun& run) { return run.counts.passed > 0 && run.isCounted(); }},
+    {"failed", "in which tests failed",
+     [](const AnalysedRun& run) { return run.counts.failed > 0 && run.isCounted(); }},
+    {"errored", "in which tests errored",
+     [](const AnalysedRun& run) { return run.counts.error > 0 && run.isCounted(); }},
     {"skipped", "in which tests were skipped",
-     [](const Run& run) { return run.counts.skipped > 0 && run.isCounted(); }},
+     [](const AnalysedRun& run) { return run.counts.skipped > 0 && run.isCounted(); }},
 }};
 
 } // namespace
@@ -119,16 +124,17 @@ QString OverviewPage::notes() const {
     if (const size_t count = snapshot()->runsWhere(isUnexplained).size(); count > 0)
         lines << tr("%1 failed without naming a test or a crash. The end of the log may say why.")
                      .arg(link("unexplained", qt(counted(count, "run"))));
-    if (const std::vector<RunId> apart = snapshot()->runsWhere([](const Run& run) { return !run.isCounted(); });
+    if (const std::vector<RunId> apart = snapshot()->runsWhere([](const AnalysedRun& run) { return !run.isCounted(); });
         apart.size() == 1)
         lines << tr("Not in the rates: %1, since %2.")
                      .arg(link("uncounted", html(collection()[apart[0]].path)),
-                          html(collection()[apart[0]].notCounted));
+                          html(std::string(reasonFor(*collection()[apart[0]].exclusion))));
     else if (!apart.empty())
         lines << tr("Not in the rates: %1; the list of runs says why.")
                      .arg(link("uncounted", qt(counted(apart.size(), "log"))));
 
-    const std::vector<RunId> several = snapshot()->runsWhere([](const Run& run) { return run.sessions.size() > 1; });
+    const std::vector<RunId> several =
+        snapshot()->runsWhere([](const AnalysedRun& run) { return run.sessions.size() > 1; });
     if (collection().isSplit)
         lines << tr("Each test session counts as a run. %1").arg(link("split", tr("Count whole logs again")));
     else if (!several.empty())

@@ -6,8 +6,8 @@
 #include "views/FacetBox.h"
 #include "views/TableView.h"
 #include "views/TimelineView.h"
-#include "views/paint/HeatMap.h"
-#include "views/paint/RateBars.h"
+#include "views/charts/HeatMap.h"
+#include "views/charts/RateBars.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -108,7 +108,7 @@ void RatesPage::showSnapshot() {
 
 RatesPage::Result RatesPage::compute(const Request& request) {
     const Snapshot& shown = *request.snapshot;
-    const std::span<const Run> runs = shown.collection().runs;
+    const std::span<const AnalysedRun> runs = shown.collection().runs;
     Result result{std::make_shared<const TestRows>(listTests(shown.tests(), request.folds, request.search))};
     const std::vector<TestTally>& rows = result.rows->rows;
     if (request.mode == Ranking) {

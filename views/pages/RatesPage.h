@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/Breakdown.h"
+#include "stats/Breakdown.h"
 #include "views/pages/Page.h"
 
 class QCheckBox;

@@ -23,8 +23,9 @@ RunsPage::RunsPage(Navigator& navigator)
 
 void RunsPage::showSnapshot() {
     m_choice = navigator().selection().runs;
-    m_runs = m_choice ? snapshot()->runsWhere([&](const Run& run) { return m_choice->paths.contains(run.path); })
-                      : snapshot()->runs();
+    m_runs = m_choice
+                 ? snapshot()->runsWhere([&](const AnalysedRun& run) { return m_choice->paths.contains(run.path); })
+                 : snapshot()->runs();
     showRuns(m_table->table(), snapshot(), m_runs);
     m_banner->setVisible(m_choice != nullptr);
     if (m_choice) {

@@ -28,7 +28,7 @@ SearchPage::SearchPage(Navigator& navigator)
     connect(m_query, &QueryEdit::stepRequested, m_table, qOverload<>(&QWidget::setFocus));
     connect(m_table, &TableView::itemChosen, this, [this](size_t item) {
         if (const std::optional<RunId> run = collection().runAt(m_searched->collection()[m_hits[item].run].path)) {
-            this->navigator().selectRun({*run, m_hits[item].line});
+            this->navigator().selectRun({*run, m_hits[item].at});
             emit hitChosen(m_query->query());
         }
     });
@@ -62,7 +62,7 @@ void SearchPage::showHitsOf(const SharedSnapshot& searched, std::vector<RunHits>
     m_hits.clear();
     size_t lines = 0;
     for (const RunHits& found : hits) {
-        m_hits.push_back({found.run, found.first.line});
+        m_hits.push_back({found.run, {.line = found.first.line}});
         lines += found.count;
     }
     const QString all = qt(counted(searched->runs().size(), "log"));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "snapshot/Search.h"
+#include "search/Search.h"
 #include "views/pages/Page.h"
 
 namespace flakescope {

@@ -3,7 +3,7 @@
 #include "views/Controls.h"
 #include "views/FacetBox.h"
 #include "views/TimelineView.h"
-#include "views/paint/TestStrip.h"
+#include "views/charts/TestStrip.h"
 
 #include <QBoxLayout>
 #include <QScrollArea>

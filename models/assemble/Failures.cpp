@@ -1,0 +1,56 @@
+#include "assemble/Failures.h"
+
+#include "text/Strings.h"
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+/// An exception that was printed while the test ran; in an excerpt, also the one after its verdict.
+const Incident* exceptionFor(const Session& session, const TestResult& result,
+                             const std::vector<LoggedException>& all) {
+    const auto next = std::ranges::upper_bound(all, result.verdictLine, {},
+                                               [](const LoggedException& one) { return one.incident.line; });
+    if (next != all.begin() && (next - 1)->incident.line >= result.line && !session.info.parallel)
+        return &(next - 1)->incident;
+    return next != all.end() && session.isExcerpt && &result == &session.results().back() ? &next->incident : nullptr;
+}
+
+} // namespace
+
+Incident takeFailure(Session& session, Session::Row row, const std::vector<LoggedException>& exceptions) {
+    const TestResult& result = session.results()[row];
+    Incident failure{.line = result.verdictLine};
+    if (const auto known = session.explanations().find(row); known != session.explanations().end())
+        failure = std::move(known->second.details);
+    const bool isBare = failure.message.empty() || (session.isExcerpt && !failure.hasFrames());
+    if (const Incident* exception = isBare ? exceptionFor(session, result, exceptions) : nullptr) {
+        const LineNumber line = failure.line;
+        failure = *exception;
+        failure.line = line;
+    }
+    failure.kind = IncidentKind::Failure;
+    failure.test = result.test;
+    failure.firstLine = std::min(failure.line, result.verdictLine);
+    failure.sessionLine = session.info.line;
+    failure.command = session.command;
+    if (failure.cause.empty())
+        failure.cause = firstLine(failure.message);
+    return failure;
+}
+
+std::optional<Incident> takeUncaughtException(Record& record) {
+    if (!record.sessions.empty() || !record.deaths.empty() || !record.timeouts.empty() || record.exceptions.empty())
+        return std::nullopt;
+    auto& [last, end] = record.exceptions.back();
+    const LogVerdict* const verdict =
+        record.verdicts.empty() || record.verdicts.back().line < last.line ? nullptr : &record.verdicts.back();
+    if (verdict ? verdict->outcome != Outcome::Failed : record.lineCount > end + 2)
+        return std::nullopt;
+    last.kind = IncidentKind::Failure;
+    last.firstLine = last.line;
+    return std::move(last);
+}
+
+} // namespace flakescope

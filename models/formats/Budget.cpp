@@ -1,0 +1,96 @@
+#include "formats/Budget.h"
+
+#include "input/ByteStream.h"
+#include "run/Limits.h"
+#include "text/Strings.h"
+
+#include <fmt/core.h>
+
+namespace flakescope {
+namespace {
+
+struct Allowance {
+    size_t most;
+    std::string_view what;
+};
+
+// In the order of enum Limit.
+constexpr std::array<Allowance, 9> kAllowances{{
+    {limits::kFramesPerLog, "frames"},
+    {limits::kFramesPerStack, "frames in one stack"},
+    {limits::kStacksPerIncident, "stacks in one report"},
+    {limits::kCrashesPerLog, "crashes and findings"},
+    {limits::kFailuresPerLog, "failures"},
+    {limits::kResultsPerLog, "test results"},
+    {limits::kSessionsPerLog, "sessions"},
+    {limits::kStreamsPerLog, "tagged processes"},
+    {limits::kFacetsPerLog, "facet values and exit statuses"},
+}};
+
+void shorten(std::string& name) {
+    name = toUtf8(shortened(name, limits::kNameBytes));
+}
+
+} // namespace
+
+bool Budget::allows(Limit limit) {
+    const auto index = static_cast<size_t>(limit);
+    if (++m_used[index] <= kAllowances[index].most)
+        return true;
+    m_exceeded[index] = true;
+    return false;
+}
+
+void Budget::addFrame(Stack& stack, Frame frame) {
+    if (stack.frames.size() >= limits::kFramesPerStack) {
+        m_exceeded[static_cast<size_t>(Limit::FramesInStack)] = true;
+    } else if (&stack != &m_spare && allows(Limit::Frames)) {
+        shorten(frame.function);
+        shorten(frame.file);
+        shorten(frame.module);
+        stack.frames.push_back(std::move(frame));
+    }
+}
+
+void Budget::addInnerFrame(Stack& stack, Frame frame) {
+    if (stack.frames.size() >= limits::kFramesPerStack) {
+        constexpr size_t kDropped = limits::kFramesPerStack / 2;
+        stack.frames.erase(stack.frames.begin(), stack.frames.begin() + kDropped);
+        m_used[static_cast<size_t>(Limit::Frames)] -= kDropped;
+        m_exceeded[static_cast<size_t>(Limit::FramesInStack)] = true;
+    }
+    addFrame(stack, std::move(frame));
+}
+
+Stack& Budget::addStack(Incident& incident, StackRole role, std::string_view label) {
+    // The thread that died is kept however many others come before it.
+    if (incident.stacks.size() >= limits::kStacksPerIncident + (role == StackRole::Faulting ? 2 : 0)) {
+        m_exceeded[static_cast<size_t>(Limit::Stacks)] = true;
+        return m_spare;
+    }
+    return incident.stacks.emplace_back(Stack{role, toUtf8(shortened(label, 200))});
+}
+
+void Budget::stopIfFlooded() const {
+    if (m_used[static_cast<size_t>(Limit::Crashes)] > limits::kCrashesRead)
+        throw InputError(
+            fmt::format("announces more than {} crashes; the rest was not read", withCommas(limits::kCrashesRead)));
+}
+
+bool Budget::mayHaveLostTrouble() const {
+    return std::ranges::any_of(
+        std::array{Limit::Crashes, Limit::Failures, Limit::Results, Limit::Sessions, Limit::Notes},
+        [&](Limit limit) { return m_exceeded[static_cast<size_t>(limit)]; });
+}
+
+std::vector<std::string> Budget::complaints() const {
+    std::vector<std::string> messages;
+    for (size_t i = 0; i < kLimits; ++i) {
+        if (m_exceeded[i])
+            messages.push_back(fmt::format("has more than {} {}; the rest were not kept",
+                                           withCommas(kAllowances[i].most), kAllowances[i].what));
+    }
+    return messages;
+}
+
+} // namespace flakescope

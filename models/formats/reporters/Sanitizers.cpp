@@ -1,0 +1,199 @@
+// The reports of ASan, TSan, UBSan, MSan, LSan and libFuzzer, which share one layout: a header, stacks that each have a
+// caption, and a summary.
+
+#include "formats/Format.h"
+#include "formats/reporters/Notice.h"
+#include "formats/stacks/NativeStack.h"
+#include "text/Mask.h"
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+constexpr std::string_view kReporter = "sanitizer";
+constexpr std::string_view kSignalReporter = "sanitizer: signal";
+
+const std::vector<std::string_view> kTriggers{"Sanitizer:", "libFuzzer: ", ": runtime error: ", "irect leak of ",
+                                              "==ABORTING"};
+
+// ==41==ERROR: AddressSanitizer: heap-use-after-free on address 0x6060        WARNING: ThreadSanitizer: data race
+const Pattern kHeader(R"((?:==(\d+)== ?|^\s*)(ERROR|WARNING|SUMMARY): ((\w+Sanitizer|libFuzzer): (.*)))");
+const Pattern kKind(R"(^(?:attempting )?(.*?)(?: on | at | in |:| \(| 0x| /|$))");
+// a.cc:7:3: runtime error: signed integer overflow: ...        Go's messages have no column.
+const Pattern kUndefined(R"((?:(\S+):(\d+):\d+|(\S+\.(?:c|cc|cpp|cxx|h|hpp)):(\d+)|<unknown>): (runtime error: (.*)))");
+const Pattern kLeak(R"(^\s*(Direct|Indirect) leak of \d+ byte)");
+const Pattern kCount(R"(^ThreadSanitizer: reported \d+ warnings)");
+const Pattern kAborting(R"(==(\d+)==ABORTING$)");
+const Pattern kDetail(R"(^(?:==\d+==(?:The signal|Hint)|(?:READ|WRITE) of size|0x[0-9a-f]+ is located))");
+
+class Sanitizers final : public Format {
+public:
+    explicit Sanitizers(Assembler& assembler) : Format(assembler), m_stack(assembler.budget()) {}
+
+    Claim read(Line& line) override {
+        const bool isTriggered =
+            std::ranges::any_of(kTriggers, [&](std::string_view trigger) { return contains(line.text, trigger); });
+        if (isTriggered && readLandmark(line))
+            return m_patience > 0 ? Claim::More : Claim::Done;
+        if (m_patience == 0)
+            return Claim::NotMine;
+        const std::string_view text = trimLeft(line.text);
+        if (text == "Exiting") // MSan
+            assembler().reportVerdict(Outcome::Failed);
+        if (m_stack.isOpen() && m_report->stream->lastActivity <= m_report->lastLine && readBody(line, text)) {
+            m_patience = kPatience;
+            return Claim::More;
+        }
+        if (--m_patience > 0)
+            return Claim::Watching;
+        m_stack.close();
+        return Claim::NotMine;
+    }
+
+private:
+    static constexpr int kPatience = 24;
+
+    bool readLandmark(const Line& line) {
+        const std::string_view text = line.text;
+        if (text.ends_with("Sanitizer:DEADLYSIGNAL")) {
+            readDeadlySignal(line);
+        } else if (const Match header = kHeader.match(text); header && !isQuoted(text, header.begin())) {
+            return readHeader(header, line);
+        } else if (const Match error = kUndefined.match(text);
+                   error && !isQuoted(text, error.begin()) && !error[0].starts_with('"')) {
+            beginFinding(error[0], maskMessage(before(error[6], ": ")), true);
+            m_report->incident.cause = shortened(error[6], 500);
+            // Without print_stacktrace=1, the place is all that there is.
+            assembler().budget().addFrame(assembler().budget().addStack(m_report->incident, StackRole::Other, "place"),
+                                          {.file = std::string(error[1].empty() ? error[3] : error[1]),
+                                           .line = toCount(error[2].empty() ? error[4] : error[2]),
+                                           .logLine = line.number});
+            m_patience = 4;
+        } else if (const Match leak = kLeak.match(text)) {
+            if (leak[1] == "Indirect" && m_stack.isOpen())
+                m_stack.open(*m_report, trimLeft(text), StackRole::Other);
+            else
+                beginFinding(trimLeft(text), "memory leak", false);
+            assembler().reportVerdict(Outcome::Failed);
+        } else if (kCount.matches(text)) {
+            assembler().reportVerdict(Outcome::Failed);
+        } else if (const Match end = kAborting.match(text)) {
+            readAborting(end[1], line);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    bool isUnderWay() const { return m_error && !m_error->wasOutlived() && m_error->outermost < Witness::Parent; }
+
+    /// It repeats without end if the handler itself faults.
+    void readDeadlySignal(const Line& line) {
+        if (isUnderWay() && m_error->proof == Proof::Firm)
+            m_error->lastLine = line.number;
+        else
+            m_error = &assembler().announce({.reporter = kSignalReporter, .message = "DEADLYSIGNAL"});
+    }
+
+    void readAborting(std::string_view pid, const Line& line) {
+        std::deque<Death>& deaths = assembler().record().deaths;
+        for (size_t age = 1; age <= std::min<size_t>(deaths.size(), 64); ++age) {
+            Death& death = deaths[deaths.size() - age];
+            if (death.wasToldBy(kReporter) && (death.pid == pid || death.pid.empty())) {
+                death.proof = Proof::Firm;
+                death.lastLine = line.number;
+                break;
+            }
+        }
+        m_error = nullptr;
+    }
+
+    bool readHeader(const Match& header, const Line& line) {
+        const std::string_view tool = header[4];
+        const std::string_view kind = kKind.match(header[5])[1];
+        if (header[2] == "SUMMARY") {
+            // An excerpt may have nothing else.
+            if (contains(header[5], " leaked in "))
+                assembler().reportVerdict(Outcome::Failed);
+            else if (tool == "AddressSanitizer" && !m_report)
+                beginError(header, before(kind, " "));
+            else if (m_stack.isOpen())
+                m_report->lastLine = line.number;
+            m_stack.close();
+            m_patience = 2;
+        } else if (kind == "detected memory leaks") {
+            assembler().recognise(kReporter);
+            assembler().reportVerdict(Outcome::Failed);
+        } else if (tool == "libFuzzer" && kind.starts_with("timeout")) {
+            begin(assembler().reportTimeout(kReporter, header[3]));
+        } else if (header[2] == "ERROR") {
+            beginError(header, kind);
+        } else if ((tool == "ThreadSanitizer" && contains(header[5], "(pid=")) || tool == "MemorySanitizer") {
+            beginFinding(header[3], kind, true);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    void beginError(const Match& header, std::string_view kind) {
+        const bool isFault = kind == "stack-overflow" || kind == "access-violation";
+        const std::optional<Signal> signal = isFault ? Signal::Segv : signalNamed(kind);
+        // Only a bad access can be survived, with -fsanitize-recover.
+        const bool isFatal = signal || header[4] == "libFuzzer";
+        m_error = &assembler().announce({.reporter = kReporter,
+                                         .signal = signal,
+                                         .message = header[3],
+                                         .pid = header[1],
+                                         .proof = isFatal ? Proof::Firm : Proof::Survivable});
+        if (!m_error->wasToldBy(kSignalReporter)) // the next DEADLYSIGNAL is another process's
+            m_error->reporters.push_back(kSignalReporter);
+        if (m_error->incident.cause.empty() && !signalNamed(kind))
+            m_error->incident.cause = shortened(kind, 500);
+        readFaultAddress(m_error->incident, header[5]);
+        begin(*m_error);
+    }
+
+    void beginFinding(std::string_view message, std::string_view kind, bool mayBeFatal) {
+        begin(assembler().reportFinding(kReporter, message, mayBeFatal));
+        m_report->incident.cause = m_report->incident.condition = shortened(kind, 200);
+    }
+
+    void begin(Death& report) {
+        m_report = &report;
+        m_stack.open(report, "stack");
+        m_patience = kPatience;
+    }
+
+    bool readBody(const Line& line, std::string_view text) {
+        if (text.starts_with('#'))
+            return m_stack.read(line);
+        if (kDetail.matches(text)) {
+            m_report->incident.addToMessage(text);
+        } else if (text.ends_with(':') && !text.starts_with("Stack trace")) {
+            const bool isOfTheFault = m_stack.frameCount() == 0 && !contains(text, "freed by") &&
+                                      !contains(text, "allocated by") && !text.starts_with("Previous ");
+            m_stack.open(*m_report, text.substr(0, text.size() - 1),
+                         isOfTheFault ? StackRole::Faulting : StackRole::Other);
+            return false;
+        } else {
+            return false;
+        }
+        m_report->lastLine = line.number;
+        return true;
+    }
+
+    NativeStackReader m_stack;
+    Death* m_report = nullptr; ///< the latest, of any kind
+    Death* m_error = nullptr;  ///< until its process is known to be gone
+    int m_patience = 0;
+};
+
+} // namespace
+
+FormatInfo sanitizerFormat() {
+    return describeFormat<Sanitizers>(kTriggers);
+}
+
+} // namespace flakescope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "formats/Assembler.h"
+
+namespace flakescope {
+
+/// Sets the status, signal and message from what CTest says of a test: in a verdict line, in the closing list, or in
+/// its JUnit XML.
+void judgeByCTest(OuterTest& test, std::string_view words);
+
+} // namespace flakescope

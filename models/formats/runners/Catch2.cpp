@@ -1,0 +1,145 @@
+// The console reporter of Catch2, versions 2 and 3. It prints nothing, not even its header, until a test fails.
+
+#include "formats/runners/Runner.h"
+
+namespace flakescope {
+namespace {
+
+constexpr std::string_view kDots = "...............................................................................";
+constexpr auto kTriggers = std::to_array<std::string_view>(
+    {" host application.", "Randomness seeded to: ", kDots, ": FAILED:", "test cases: ", "All tests passed ("});
+
+// a.cc:7: FAILED:        a.cc(7): PASSED:
+const Pattern kAssertion(R"([:(]\d+\)?: (FAILED|PASSED|SKIPPED|FAILED - but was ok|warning):$)");
+// 0.002 s: a test's name
+const Pattern kDuration(R"(^\d+\.\d+ s: )");
+const Pattern kSummary(R"(^(?:test cases: +\d+ \||All tests passed \(\d+ assertions? in \d+ test cases?\)))");
+
+bool isRule(std::string_view text, char of) {
+    return text.size() >= kDots.size() && text.find_first_not_of(of) == std::string_view::npos;
+}
+
+class Catch2 final : public Runner {
+public:
+    explicit Catch2(Assembler& assembler) : Runner(assembler, "Catch2", kTriggers) {}
+
+    void readUnclaimed(const Line& line) override {
+        if (m_linesLeft == 0)
+            return;
+        --m_linesLeft;
+        m_failure.addToMessage(trimLeft(line.text));
+    }
+
+    void finish() override {
+        m_linesLeft = 0;
+        Incident failure = std::exchange(m_failure, {});
+        if (failure.line == 0)
+            return;
+        const std::string_view thrown = after(after(failure.message, "due to unexpected exception"), "\n");
+        failure.cause = firstLine(thrown.empty() ? failure.message : thrown);
+        latest()->failed = latest()->failed || m_test.empty();
+        latest()->explain(m_test, std::move(failure));
+    }
+
+private:
+    void prepare(Session& session) override { session.info.namesPasses = false; }
+
+    Claim readLine(Line& line) override {
+        const std::string_view text = line.text;
+        if (std::exchange(m_isFatal, false)) {
+            readFatal(trimLeft(text));
+        } else if (text.starts_with("Randomness seeded to: ")) {
+            finish();
+            if (!m_test.empty() || !isOpen())
+                begin();
+            m_test.clear();
+            assembler().reportFacet("seed", after(text, ": "), Trust::Stated);
+        } else if (text.ends_with(" host application.") && contains(text, " is a Catch")) {
+            finish();
+            if (isOpen() && !m_test.empty())
+                latest()->abandoned = true;
+            session().isExcerpt = false;
+            m_test.clear();
+        } else if (isRule(text, '.')) {
+            finish();
+            return readName() ? Claim::Done : Claim::NotMine;
+        } else if (kSummary.matches(text)) {
+            readTotals(text);
+        } else if (const Match assertion = text.ends_with(':') ? kAssertion.match(text) : Match();
+                   assertion && (!m_test.empty() || m_linesLeft > 0)) {
+            finish();
+            if (assertion[1] != "FAILED")
+                return Claim::Done;
+            constexpr int kMostLines = 30;
+            session();
+            m_failure.line = line.number;
+            m_linesLeft = kMostLines;
+            return Claim::More;
+        } else if (m_linesLeft > 0 && text == "due to a fatal error condition:") {
+            m_isFatal = true;
+            return Claim::More;
+        } else {
+            if (isRule(text, '-') || isRule(text, '=') || (m_linesLeft > 0 && kDuration.matches(text)))
+                finish();
+            return m_linesLeft > 0 ? Claim::Watching : Claim::NotMine;
+        }
+        return Claim::Done;
+    }
+
+    /// Above the dots: a rule, the name, its sections (indented), a rule and the place.
+    bool readName() {
+        const std::vector<QuotedLine> lines = assembler().linesBefore();
+        const auto isDashes = [](const QuotedLine& line) { return isRule(line.text, '-'); };
+        const auto lower = std::find_if(lines.rbegin(), lines.rend(), isDashes);
+        constexpr ptrdiff_t kMostPlaceLines = 4;
+        if (lower == lines.rend() || lower - lines.rbegin() > kMostPlaceLines)
+            return false;
+        std::string name;
+        for (auto line = std::find_if(lower + 1, lines.rend(), isDashes).base();
+             !isDashes(*line) && !line->text.starts_with(' '); ++line)
+            name += (name.empty() ? "" : " ") + line->text;
+        m_test = std::move(name);
+        return !m_test.empty();
+    }
+
+    void readFatal(std::string_view text) {
+        finish();
+        const std::optional<Signal> signal =
+            text.starts_with("Stack overflow") ? Signal::Segv : signalNamed(before(text, " "));
+        if (signal && isStopRequest(*signal)) {
+            assembler().reportStop();
+            return;
+        }
+        assembler()
+            .announce({.reporter = "Catch2", .signal = signal, .message = text, .test = m_test})
+            .moveTo(latest());
+    }
+
+    void readTotals(std::string_view text) {
+        finish();
+        Session& ended = session();
+        const uint32_t expected = countBefore(text, " failed as expected");
+        const uint32_t failed = countBefore(replaceAll(text, " failed as", ""), " failed");
+        ended.totals = Counts{text.starts_with("All") ? countBefore(text, " test case") : countBefore(text, " passed"),
+                              failed, 0, countBefore(text, " skipped")};
+        if (expected > 0 && failed == 0) { // [!mayfail]
+            for (TestResult& result : ended.results())
+                result.status = Status::Expected;
+        }
+        ended.end();
+        m_test.clear();
+    }
+
+    std::string m_test;
+    Incident m_failure;
+    int m_linesLeft = 0;
+    bool m_isFatal = false; ///< the next line names the signal
+};
+
+} // namespace
+
+FormatInfo catch2Format() {
+    return describeRunner<Catch2>(kTriggers);
+}
+
+} // namespace flakescope

@@ -1,0 +1,321 @@
+// pytest in every verbosity, with xdist, reruns and subtests.
+
+#include "formats/Format.h"
+#include "formats/runners/PytestLines.h"
+#include "formats/runners/PytestReport.h"
+#include "formats/runners/PytestWorkers.h"
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+constexpr std::string_view kHeader = "test session starts";
+// 2 workers [9 items]        gw0 [9] / gw1 [9]
+const Pattern kWorkers(R"(^(?:\d+ workers? \[\d+ items?\]|gw0 |created: \d+/\d+ worker|bringing up nodes))");
+
+constexpr std::string_view kTooLittleCoverage = "FAIL Required test coverage";
+
+class Pytest final : public Format {
+public:
+    using Format::Format;
+
+    Claim read(Line& line) override {
+        if (m_session && m_session->abandoned && !m_interrupted) // its outer runner says that it is gone
+            finish();
+        const bool claimed = m_report ? readReport(line) : readProgress(line);
+        // Dots have no trigger, and neither has the body of the report.
+        const bool wantsNext = m_session && (m_report || !m_isVerbose);
+        return claimed ? (wantsNext ? Claim::More : Claim::Done) : (wantsNext ? Claim::Watching : Claim::NotMine);
+    }
+
+    void finish() override {
+        settleGuess();
+        if (m_report)
+            m_report->finish(assembler().record().lineCount);
+        m_report.reset();
+        m_session = nullptr;
+        m_workers.clear();
+        m_isVerbose = m_interrupted = false;
+        m_nested = 0;
+    }
+
+private:
+    Session& session() {
+        if (!m_session) {
+            m_session = &assembler().beginSession("pytest");
+            m_session->isExcerpt = true;
+            m_session->teardownFunction = "pytest_runtest_teardown";
+            m_session->closingFunction = "pytest_sessionfinish";
+        }
+        return *m_session;
+    }
+
+    bool readProgress(Line& line) {
+        const std::string_view text = line.text;
+        if (const std::string_view id = leadingNodeId(text); !id.empty())
+            return readTestLine(line, id);
+        if (m_isVerbose && readLaterVerdict(line))
+            return line.text.empty();
+        if (text.starts_with("[gw") && readWorkerVerdict(line))
+            return line.text.empty();
+        if (readFrame(line) || readWorkerDeath(line) || readStrayReport(line))
+            return true;
+        if (m_session && !m_isVerbose && m_session->results().empty())
+            readHeader(text);
+        if (!m_isVerbose)
+            readDots(line);
+        return line.text.empty();
+    }
+
+    /// The lines that open and close a session and its parts.
+    bool readFrame(const Line& line) {
+        const std::string_view title = partTitle(line.text);
+        if (title == kHeader) {
+            if (m_report && m_report->showsCapturedOutput()) // a test of a pytest plugin shows a session of its own
+                return ++m_nested > 0;
+            finish();
+            session().isExcerpt = false;
+            return true;
+        }
+        if (const std::optional<Counts> totals = parsePytestTotals(line.text)) {
+            if (m_nested > 0)
+                return m_nested-- > 0;
+            readTotals(*totals, line.text.starts_with('='));
+            return true;
+        }
+        if (m_session && line.text.starts_with('!') &&
+            (contains(line.text, "! KeyboardInterrupt") || contains(line.text, "outcomes.Exit")))
+            return m_session->abandoned = m_interrupted = true;
+        if (m_nested > 0 || !(isReportPart(title) || (m_report && !title.empty() && !m_report->showsCapturedOutput())))
+            return false;
+        report().beginPart(title);
+        return true;
+    }
+
+    void readTotals(const Counts& totals, bool isFramed) {
+        // Only -q prints bare totals, and it prints no header. So they cannot vouch for a session that has one.
+        if (!isFramed && m_session && !m_session->isExcerpt && totals.failed + totals.error == 0) {
+            if (m_report && m_report->showsCapturedOutput())
+                return;
+            Session& quiet = assembler().beginSession("pytest");
+            quiet.totals = totals;
+            quiet.info.namesPasses = false;
+            quiet.end();
+            if (m_report)
+                finish();
+            return;
+        }
+        Session& ended = session();
+        ended.totals = totals;
+        if (!m_isVerbose && ended.unnamed().passed == 0 && totals.passed > 0)
+            ended.info.namesPasses = false;
+        if (!m_interrupted)
+            ended.end();
+        finish();
+    }
+
+    PytestReport& report() {
+        settleGuess();
+        return m_report ? *m_report : m_report.emplace(assembler(), session());
+    }
+
+    bool readReport(const Line& line) {
+        m_session->failed =
+            m_session->failed || (line.text.starts_with(kTooLittleCoverage) && !m_report->showsCapturedOutput());
+        return readFrame(line) || m_nested > 0 || readWorkerDeath(line) || m_report->read(line);
+    }
+
+    /// An excerpt can start in the middle of the report.
+    bool readStrayReport(const Line& line) {
+        if (line.text.starts_with("INTERNALERROR>") || line.text.starts_with(kTooLittleCoverage))
+            return session().failed = true;
+        const std::string_view title =
+            line.text.starts_with("___") ? PytestReport::sectionTitle(line.text) : std::string_view();
+        if (!m_session && contains(line.text, "___ ") &&
+            (title.starts_with("test") || title.starts_with("Test") || title.starts_with("ERROR "))) {
+            report().beginPart("FAILURES");
+            return m_report->read(line);
+        }
+        std::string_view rest = line.text;
+        if (m_isVerbose || !(skipPrefix(rest, "FAILED ") || skipPrefix(rest, "ERROR ")) ||
+            !contains(leadingNodeId(rest), ".py::"))
+            return false;
+        report().beginPart("short test summary info");
+        return m_report->readSummaryLine(line);
+    }
+
+    void readHeader(std::string_view text) {
+        if (skipPrefix(text, "rootdir: "))
+            m_session->root = before(text, ", ");
+        else if (kWorkers.matches(text))
+            m_session->info.parallel = true;
+    }
+
+    bool readTestLine(Line& line, std::string_view id) {
+        std::string_view rest = trimLeft(line.text.substr(id.size()));
+        if (skipPrefix(rest, "<- ")) // the file that defines it, with -vv
+            rest = after(rest, " ");
+        const std::optional<PytestVerdict> verdict = leadingVerdict(rest);
+        if (!verdict && (!contains(id, ".py::") || (!m_session && rest.empty())))
+            return false;
+        settleGuess();
+        const std::optional<Session::Row> last = session().lastRow();
+        const TestResult* const again =
+            last && m_session->results()[*last].test.text() == id ? &m_session->results()[*last] : nullptr;
+        m_isVerbose = true;
+        if (verdict && verdict->status == Status::Error && again && again->status != Status::Unfinished && !m_wasRerun)
+            m_session->amend(again->status == Status::Failed ? Status::Failed : Status::Error); // in its teardown
+        else if (verdict)
+            m_session->finish(id, verdict->status);
+        else if (!again || again->status != Status::Unfinished)
+            m_session->start(id);
+        m_wasRerun = rest.starts_with("RERUN");
+        line.text = verdict ? verdict->rest : rest;
+        if (!verdict && !rest.empty() && !rest.starts_with("SUB"))
+            guessVerdict(line);
+        // A process that vanishes leaves its line open, and the next one's header is glued to it.
+        return line.text.empty() || (partTitle(line.text) == kHeader && readFrame(line));
+    }
+
+    /// With -s or live logging, a test's output stands between its id and its verdict.
+    bool readLaterVerdict(Line& line) {
+        if (m_session->info.parallel || !m_session->lastRow())
+            return false;
+        const std::optional<PytestVerdict> verdict = leadingVerdict(line.text);
+        if (!verdict) {
+            guessVerdict(line);
+            return false;
+        }
+        m_guess.reset();
+        if (const std::optional<Session::Row> row = m_session->running())
+            m_session->finish(m_session->results()[*row].test.text(), verdict->status);
+        else // what looked like its verdict was its output
+            m_session->amend(verdict->status);
+        line.text = verdict->rest;
+        return true;
+    }
+
+    /// A line that ends in a verdict may be the test's own. It stands if no better one comes.
+    void guessVerdict(const Line& line) {
+        if (const std::optional<Status> status = m_session->running() ? trailingVerdict(line.text) : std::nullopt)
+            m_guess = {*status, line.number};
+    }
+
+    void settleGuess() {
+        if (!m_guess)
+            return;
+        const std::deque<Death>& deaths = assembler().record().deaths;
+        const bool diedSince = !deaths.empty() && deaths.back().incident.line >= m_guess->second &&
+                               assembler().isLatestNews(deaths.back());
+        if (const std::optional<Session::Row> row = m_session->running(); row && !diedSince)
+            m_session->finish(m_session->results()[*row].test.text(), m_guess->first, std::nullopt, m_guess->second);
+        m_guess.reset();
+    }
+
+    /// tests/test_a.py ..F.s   [ 54%]
+    void readDots(Line& line) {
+        std::string_view marks = line.text;
+        const bool isWhole = marks.ends_with("%]") && skipProgress(marks);
+        const std::string_view file = before(marks, " ");
+        const bool hasFile = file.ends_with(".py") || (isWhole && file.size() < marks.size() && contains(file, "."));
+        if (!m_session && !isWhole)
+            return;
+        if (hasFile)
+            marks = after(marks, " ");
+        auto count = static_cast<size_t>(
+            std::ranges::find_if_not(marks, [](char c) { return statusOfMark(c).has_value(); }) - marks.begin());
+        if (count < marks.size()) {
+            if (!m_session || (!hasFile && marks[0] != '.' && marks[count] != '['))
+                return;
+            while (count > 0 && isLetter(marks[count - 1]) && isLetter(marks[count])) // the F of "Fatal"
+                --count;
+        }
+        if (count == 0 && !(hasFile && m_session))
+            return;
+        if (hasFile)
+            session().currentFile = replaceAll(file, "\\", "/");
+        session().info.namesPasses = false;
+        for (const char mark : marks.substr(0, count))
+            m_session->addUnnamed(*statusOfMark(mark));
+        line.text = marks.substr(count);
+    }
+
+    /// [gw3] [ 40%] PASSED a.py::t
+    bool readWorkerVerdict(Line& line) {
+        std::string_view rest = after(line.text, "] ");
+        if (rest.starts_with('['))
+            rest = after(rest, "] ");
+        const std::optional<PytestVerdict> verdict = leadingVerdict(before(rest, " "));
+        rest = after(rest, " ");
+        const std::string_view id = leadingNodeId(rest);
+        if (!verdict || id.empty())
+            return false;
+        session().info.parallel = m_isVerbose = true;
+        const std::optional<Session::Row> row =
+            verdict->status == Status::Error ? m_session->lastRowOf(assembler().testNamed(id)) : std::nullopt;
+        if (row && m_session->results()[*row].status != Status::Unfinished) // in its teardown
+            m_session->explain(id, {}, Status::Error);
+        else
+            m_session->finish(id, verdict->status);
+        if (verdict->status == Status::Failed)
+            m_workers.noteFailure(before(line.text.substr(1), "]"), id);
+        line.text = trimLeft(rest.substr(id.size()));
+        return true;
+    }
+
+    bool readWorkerDeath(const Line& line) {
+        const std::optional<PytestWorkers::Obituary> obituary = PytestWorkers::parseObituary(line.text);
+        if (!obituary)
+            return false;
+        session().info.parallel = true;
+        m_workers.add(*obituary);
+        return obituary->test.empty(); // else the line is also part of the report
+    }
+
+    Session* m_session = nullptr;
+    std::optional<PytestReport> m_report;
+    std::optional<std::pair<Status, LineNumber>> m_guess;
+    PytestWorkers m_workers{assembler()};
+    bool m_isVerbose = false;
+    bool m_interrupted = false;
+    bool m_wasRerun = false;
+    int m_nested = 0;
+};
+
+} // namespace
+
+FormatInfo pytestFormat() {
+    return describeFormat<Pytest>({kHeader,
+                                   kTooLittleCoverage,
+                                   ".py::",
+                                   "PASSED",
+                                   "FAILED",
+                                   "SKIPPED",
+                                   "ERROR",
+                                   "XFAIL",
+                                   "XPASS",
+                                   "RERUN",
+                                   "%]",
+                                   "= FAILURES",
+                                   "= PASSES",
+                                   "warnings summary",
+                                   "short test summary info",
+                                   "___ ",
+                                   "] node down",
+                                   "crashed while running",
+                                   "! KeyboardInterrupt",
+                                   "outcomes.Exit",
+                                   "passed in ",
+                                   "failed in ",
+                                   "skipped in ",
+                                   "deselected in ",
+                                   "warning in ",
+                                   "warnings in ",
+                                   "error in ",
+                                   "errors in ",
+                                   "rerun in ",
+                                   "no tests ran in "});
+}
+
+} // namespace flakescope

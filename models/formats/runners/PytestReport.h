@@ -1,0 +1,60 @@
+#pragma once
+
+#include "formats/Format.h"
+#include "formats/stacks/PytestTraceback.h"
+
+namespace flakescope {
+
+/// What pytest prints after the tests: the failure sections and the short summary. The sections have titles and the
+/// summary has node ids, so they are matched up at the end.
+class PytestReport {
+public:
+    PytestReport(Assembler& assembler, Session& session);
+
+    /// The title between "=====", such as FAILURES.
+    void beginPart(std::string_view title);
+    /// Whether the line is the report's own, and so no output of a process.
+    bool read(const Line& line);
+    /// "FAILED a.py::t - message" and its like.
+    bool readSummaryLine(const Line& line);
+    /// Gives the failures to the session.
+    void finish(LineNumber line);
+
+    bool showsCapturedOutput() const { return m_isCaptured; }
+    /// The title in "____ test_a ____", or nothing.
+    static std::string_view sectionTitle(std::string_view text);
+
+private:
+    enum class Part : uint8_t { Failures, Errors, Summary, Other };
+
+    struct Section {
+        std::string title;
+        Status status;
+        Incident details;
+        LineNumber endLine = 0;
+    };
+
+    struct SummaryLine {
+        std::string test;
+        Status status;
+        std::string message;
+        LineNumber line;
+    };
+
+    void beginSection(std::string_view title, LineNumber line);
+    void endSection(LineNumber line);
+    void explainFromSections();
+    void noteDeath(std::string_view test, std::string_view message, LineNumber line);
+
+    Assembler& m_assembler;
+    Session& m_session;
+    Part m_part = Part::Other;
+    PytestTraceback m_traceback;
+    std::vector<Section> m_sections;
+    std::vector<SummaryLine> m_summary;
+    std::vector<Incident> m_oneLiners; ///< --tb=line
+    bool m_inSection = false;
+    bool m_isCaptured = false;
+};
+
+} // namespace flakescope

@@ -1,0 +1,112 @@
+// Qt Test's plain text. It names a test only when that has ended.
+
+#include "formats/runners/Runner.h"
+
+namespace flakescope {
+namespace {
+
+constexpr auto kTriggers = std::to_array<std::string_view>(
+    {"* Start testing of ", "PASS   : ", "FAIL!  : ", "SKIP   : ", "FAIL  : ", "PASS  : ", "QFATAL : ", " blacklisted",
+     " function time: "});
+
+// FAIL!  : Class::function(data tag) text
+const Pattern kResult(R"((PASS|FAIL!|SKIP|XFAIL|XPASS|BPASS|BFAIL|QFATAL) +: ([\w:]+::\w+)\((.*?)\)(?: (.*))?$)");
+//          function function time: 0ms, total time: 0ms
+const Pattern kDying(R"(^\s*(\w+) function time: \d+ms)");
+
+class QtTest final : public Runner {
+public:
+    explicit QtTest(Assembler& assembler) : Runner(assembler, "Qt Test", kTriggers) {}
+
+    void finish() override {
+        if (!m_failed.empty())
+            latest()->explain(std::exchange(m_failed, {}), std::exchange(m_failure, {}));
+    }
+
+private:
+    Claim readLine(Line& line) override {
+        const std::string_view text = line.text;
+        if (!m_failed.empty() && text.starts_with("  ")) {
+            if (!trimLeft(text).starts_with("Loc: ["))
+                m_failure.addToMessage(trimLeft(text));
+            return Claim::More;
+        }
+        finish();
+        if (const Match result = kResult.match(text); result && !isQuoted(text, result.begin())) {
+            readResult(result, line.number);
+            return m_failed.empty() ? Claim::Done : Claim::More;
+        }
+        if (text.starts_with("********* Start testing of ")) {
+            begin();
+            m_class = before(after(text, " of "), " *");
+            m_expected.clear();
+        } else if (text.starts_with("Totals: ") && contains(text, " passed, ")) {
+            session().totals =
+                Counts{countBefore(text, " passed"), countBefore(text, " failed"), 0, countBefore(text, " skipped")};
+            session().end();
+        } else if (const Match dying = kDying.match(text); dying && !m_class.empty()) {
+            std::deque<Death>& deaths = assembler().record().deaths;
+            if (!deaths.empty() && deaths.back().session == latest() && !deaths.back().incident.test) {
+                deaths.back().incident.test = assembler().testNamed(m_class + "::" + std::string(dying[1]));
+                deaths.back().proof = Proof::Firm;
+            }
+        } else {
+            return Claim::NotMine;
+        }
+        return Claim::Done;
+    }
+
+    void readResult(const Match& result, LineNumber line) {
+        const std::string_view word = result[1];
+        const std::string name = std::string(result[2]) + (result[3].empty() ? "" : '(' + std::string(result[3]) + ')');
+        Session& current = session();
+        if (word == "QFATAL") {
+            readFatal(name, result[4]);
+        } else if (word == "XFAIL") {
+            m_expected = name;
+        } else if (result[4] == "Received a fatal error.") {
+            current.explain(name, {}); // no sign of life
+        } else if (word == "FAIL!" || word == "XPASS") {
+            if (!current.lastRow() || current.results().back().test.text() != name || !current.hasFailed(name))
+                current.finish(name, Status::Failed);
+            m_failed = name;
+            m_failure.line = line;
+            m_failure.addToMessage(result[4]);
+        } else {
+            current.finish(name, word == "SKIP"                         ? Status::Skipped
+                                 : word == "PASS" && name != m_expected ? Status::Passed
+                                                                        : Status::Expected);
+        }
+    }
+
+    void readFatal(std::string_view test, std::string_view text) {
+        if (text.starts_with("Test function timed out")) {
+            assembler().reportTimeout("Qt Test", text).incident.test = assembler().testNamed(test);
+            return;
+        }
+        const uint32_t number = countAfter(text, "Received signal ");
+        Death& death = assembler().announce({.witness = number != 0 ? Witness::Handler : Witness::Runtime,
+                                             .reporter = "Qt Test",
+                                             .signal = number != 0 ? signalNumbered(number) : Signal::Abrt,
+                                             .message = text,
+                                             .test = test});
+        if (number == 0 && death.incident.cause.empty()) {
+            death.incident.cause = shortened(before(text, " in file "), 500);
+            if (text.starts_with("ASSERT"))
+                death.incident.condition = shortened(before(after(text, "\""), "\""), 500);
+        }
+    }
+
+    std::string m_class;
+    std::string m_expected; ///< the latest test with an XFAIL, which is then printed as passed
+    std::string m_failed;
+    Incident m_failure;
+};
+
+} // namespace
+
+FormatInfo qtTestFormat() {
+    return describeRunner<QtTest>(kTriggers);
+}
+
+} // namespace flakescope

@@ -1,0 +1,30 @@
+#pragma once
+
+// One line of a stack, in any reporter's format.
+
+#include "input/Line.h"
+#include "run/Stack.h"
+
+#include <optional>
+
+namespace flakescope {
+
+struct NumberedFrame {
+    Frame frame;
+    std::optional<uint32_t> depth; ///< 0 is innermost
+};
+
+std::optional<NumberedFrame> parseNativeFrame(const Line& line);
+/// Rust's and TVM's "  3: function", which is too plain to look for outside a stack.
+std::optional<NumberedFrame> parsePlainFrame(const Line& line);
+/// Rust's and folly's place of the frame above: "at src/lib.rs:3:54".
+bool readFramePlace(std::string_view text, Frame& frame);
+
+/// faulthandler's and a traceback's `File "a.py", line 7, in f`. It may be glued to other text.
+std::optional<Frame> parsePythonFrame(const Line& line);
+/// "at a.B.f(B.java:7)".
+std::optional<Frame> parseJvmFrame(const Line& line);
+
+std::string demangled(std::string_view name);
+
+} // namespace flakescope

@@ -1,0 +1,95 @@
+#include "formats/stacks/NativeStack.h"
+
+#include "formats/stacks/FrameFormats.h"
+#include "run/Limits.h"
+#include "text/Strings.h"
+
+#include <algorithm>
+
+namespace flakescope {
+
+void NativeStackReader::open(Death& death, std::string_view label, StackRole role) {
+    m_death = &death;
+    m_label = label;
+    m_role = role;
+    m_stackIndex.reset();
+    m_frames = 0;
+    m_lastDepth.reset();
+    m_countsDown = m_plainFrames = false;
+    m_misses = 0;
+}
+
+Stack& NativeStackReader::stack() {
+    std::vector<Stack>& stacks = m_death->incident.stacks;
+    if (!m_stackIndex) {
+        const bool hasOne = std::ranges::any_of(stacks, [](const Stack& known) {
+            return known.role == StackRole::Faulting && !known.frames.empty() &&
+                   known.frames[0].language == Language::Native;
+        });
+        m_stackIndex = stacks.size();
+        m_budget.addStack(m_death->incident, hasOne ? StackRole::Other : m_role, m_label);
+    }
+    m_unkept.frames.clear();
+    return *m_stackIndex < stacks.size() ? stacks[*m_stackIndex] : m_unkept;
+}
+
+bool NativeStackReader::read(const Line& line) {
+    // Past the limit, the next frame of a runaway recursion is not worth a pattern.
+    if (std::string_view text = trimLeft(line.text); m_frames > limits::kFramesPerStack && !m_countsDown &&
+                                                     m_lastDepth && skipPrefix(text, "#") &&
+                                                     toCount(takeDigits(text)) == *m_lastDepth + 1) {
+        ++*m_lastDepth;
+        m_death->lastLine = std::max(m_death->lastLine, line.number);
+        m_misses = 0;
+        return true;
+    }
+    std::optional<NumberedFrame> parsed = parseNativeFrame(line);
+    if (!parsed && m_plainFrames)
+        parsed = parsePlainFrame(line);
+    if (!parsed) {
+        if (m_frames == 0 || stack().frames.empty())
+            return false;
+        if (!readFramePlace(line.text, m_countsDown ? stack().frames.front() : stack().frames.back()) &&
+            !contains(line.text, "<omitting python frames>"))
+            return false;
+    } else {
+        if (parsed->depth && m_lastDepth && *parsed->depth < *m_lastDepth) {
+            if (m_frames == 1)
+                m_countsDown = true;
+            else if (!m_countsDown) // the numbers start again: the same text printed twice, or another thread
+                open(*m_death, "further stack", StackRole::Other);
+        }
+        m_lastDepth = parsed->depth;
+        ++m_frames;
+        std::vector<Frame>& frames = stack().frames;
+        // glog gives the faulting instruction as "PC:", and then again in the stack.
+        if (line.text.starts_with("PC: ") && parsed->frame.address == 0)
+            return true;
+        if (m_countsDown && frames.size() == limits::kFramesPerStack) // the innermost are still to come
+            frames.pop_back();
+        const size_t before = frames.size();
+        m_budget.addFrame(stack(), std::move(parsed->frame));
+        if (m_countsDown && frames.size() > before)
+            std::rotate(frames.begin(), frames.end() - 1, frames.end());
+    }
+    m_death->lastLine = std::max(m_death->lastLine, line.number);
+    m_misses = 0;
+    return true;
+}
+
+void dropSingleFrame(Incident& incident) {
+    std::erase_if(incident.stacks, [](const Stack& stack) {
+        return stack.role == StackRole::Faulting && stack.frames.size() == 1 &&
+               stack.frames[0].language == Language::Native;
+    });
+}
+
+bool NativeStackReader::keepsWaiting() {
+    constexpr int kBeforeFirstFrame = 12;
+    constexpr int kBetweenFrames = 6;
+    if (++m_misses > (m_frames == 0 ? kBeforeFirstFrame : kBetweenFrames))
+        close();
+    return isOpen();
+}
+
+} // namespace flakescope

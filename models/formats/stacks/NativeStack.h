@@ -1,0 +1,46 @@
+#pragma once
+
+#include "formats/Death.h"
+
+namespace flakescope {
+
+/// Reads the native frames that follow a report's header into its incident, innermost first whichever way they are
+/// printed. It bears with a few foreign lines, since processes interleave.
+class NativeStackReader {
+public:
+    explicit NativeStackReader(Budget& budget) : m_budget(budget) {}
+
+    /// The frames that come next are a new stack. It is the faulting one unless `death` has that already.
+    void open(Death& death, std::string_view label, StackRole role = StackRole::Faulting);
+    void close() { m_death = nullptr; }
+    bool isOpen() const { return m_death != nullptr; }
+    Death* death() const { return m_death; }
+    size_t frameCount() const { return m_frames; }
+    /// Also take "  3: function" as a frame.
+    void allowPlainFrames() { m_plainFrames = true; }
+
+    /// Whether the line was part of the stack.
+    bool read(const Line& line);
+    /// Call for a line that was not. Closes the stack, and returns false, once there were too many.
+    bool keepsWaiting();
+
+private:
+    Stack& stack();
+
+    Budget& m_budget;
+    Death* m_death = nullptr;
+    std::string m_label;
+    StackRole m_role = StackRole::Faulting;
+    std::optional<size_t> m_stackIndex;
+    Stack m_unkept;
+    size_t m_frames = 0;
+    std::optional<uint32_t> m_lastDepth;
+    bool m_countsDown = false;
+    bool m_plainFrames = false;
+    int m_misses = 0;
+};
+
+/// Some reporters show the innermost frame first, and the whole stack later. This makes room for that.
+void dropSingleFrame(Incident& incident);
+
+} // namespace flakescope

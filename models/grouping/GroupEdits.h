@@ -1,0 +1,14 @@
+#pragma once
+
+#include "grouping/Grouping.h"
+
+#include <functional>
+
+namespace flakescope {
+
+/// Merges, names and splits groups as the user said. An id that is not among `groups` is passed over: its bug did not
+/// strike here. `describe` gives a changed group its title.
+void applyEdits(std::vector<Group>& groups, const std::vector<GroupEdit>& edits, std::span<const AnalysedRun> runs,
+                FrameJudge& judge, const std::function<void(Group&)>& describe);
+
+} // namespace flakescope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "run/Ids.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace flakescope {
+
+/// A line that starts at a known byte of a log's decoded text.
+struct Landmark {
+    LineNumber line = 1;
+    uint64_t offset = 0;
+};
+
+/// What tells that a file has changed.
+struct FileStamp {
+    uint64_t size = 0;
+    int64_t modifiedNanos = 0;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// A file, or a member of an archive. Its text is not kept.
+struct Artifact {
+    std::string path; ///< as shown: relative to the folder that was opened
+    std::string file;
+    uint32_t member = 0; ///< which of the logs in the file, in the order in which an archive holds them
+    FileStamp stamp;
+    LineNumber lineCount = 0;
+    std::vector<Landmark> landmarks;       ///< sparse and ascending
+    std::shared_ptr<const void> keepAlive; ///< holds the copy of a pipe, which cannot be read twice
+};
+
+/// The path without what is only packaging: "job.log.gz#2" is "job".
+std::string_view withoutExtensions(std::string_view path);
+
+/// Something that could not be read, or only in part.
+struct Problem {
+    std::string path;
+    std::string message;
+    bool givenPathMissing = false;
+
+    bool operator==(const Problem&) const = default;
+};
+
+} // namespace flakescope

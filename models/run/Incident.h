@@ -1,0 +1,58 @@
+#pragma once
+
+#include "run/Location.h"
+#include "run/Signal.h"
+#include "run/Stack.h"
+#include "run/TestName.h"
+
+#include <optional>
+
+namespace flakescope {
+
+enum class IncidentKind : uint8_t {
+    Crash,   ///< one process died
+    Failure, ///< a runner reported a test as failed, errored or timed out
+    Finding, ///< a sanitizer's report that the process survived
+};
+
+std::string_view nameOf(IncidentKind kind);
+
+struct QuotedLine {
+    LineNumber line = 0;
+    std::string text;
+
+    bool operator==(const QuotedLine&) const = default;
+};
+
+/// Something that went wrong in a run: a crash, a failure or a finding.
+struct Incident {
+    IncidentKind kind = IncidentKind::Crash;
+    LineNumber line = 0;        ///< where it is first announced; for a failure, where it is explained
+    LineNumber firstLine = 0;   ///< its first trace in the log: what comes earlier is not its own output
+    LineNumber sessionLine = 0; ///< where the session that it struck began
+    ArtifactId artifact;        ///< that those lines are in
+    TestName test;
+    bool testInferred = false; ///< the test was worked out from the frames; no runner said so
+    bool retried = false;      ///< a failed attempt that was not the test's last in its session
+    std::optional<Signal> signal;
+    std::optional<uint64_t> faultAddress;
+    std::string message;
+    /// The line of the message that says what went wrong: the root cause of a chain, a failed assertion, what().
+    /// Empty where the log only names a signal.
+    std::string cause;
+    /// What the program itself objected to (an exception's type, an asserted expression). Crashes that differ in it
+    /// are different bugs, even in one function.
+    std::string condition;
+    std::vector<Stack> stacks;
+    std::vector<QuotedLine> leadUp;
+    std::string command;
+
+    Location location() const { return {artifact, line}; }
+    /// The frames of the faulting stacks: native ones first, innermost first.
+    std::vector<Frame> frames() const;
+    bool hasFrames() const;
+    /// Adds a line to the message, up to limits::kMessageBytes.
+    void addToMessage(std::string_view text);
+};
+
+} // namespace flakescope

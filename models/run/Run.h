@@ -1,0 +1,110 @@
+#pragma once
+
+#include "run/Artifact.h"
+#include "run/Incident.h"
+#include "run/Time.h"
+
+#include <array>
+#include <map>
+#include <utility>
+
+namespace flakescope {
+
+/// The first that applies.
+enum class Outcome : uint8_t { Crashed, TimedOut, Failed, Incomplete, Passed, Unknown };
+inline constexpr std::array<Outcome, 6> kOutcomes{Outcome::Crashed,    Outcome::TimedOut, Outcome::Failed,
+                                                  Outcome::Incomplete, Outcome::Passed,   Outcome::Unknown};
+
+/// As in JSON: "timed_out".
+std::string_view nameOf(Outcome outcome);
+/// For people: "timed out".
+std::string_view wordFor(Outcome outcome);
+
+enum class Status : uint8_t {
+    Unfinished, ///< it began, and the log has no verdict on it
+    Skipped,
+    Expected, ///< marked as an expected failure: neither a pass nor a failure, whichever way it went
+    Passed,
+    Failed,
+    Error,
+    TimedOut,
+    Crashed,
+};
+
+std::string_view wordFor(Status status);
+constexpr bool isBad(Status status) {
+    return status > Status::Passed;
+}
+/// Whether the attempt counts in the test's denominator.
+constexpr bool didRun(Status status) {
+    return status >= Status::Passed;
+}
+
+/// One attempt at one test. There can be millions, so it is small.
+struct TestResult {
+    static constexpr uint32_t kUntimed = UINT32_MAX;
+
+    TestName test;
+    LineNumber line = 0; ///< where it began
+    LineNumber verdictLine = 0;
+    uint32_t millis = kUntimed;
+    Status status = Status::Unfinished;
+    ArtifactId artifact;
+
+    Location location() const { return {artifact, line}; }
+};
+
+struct Counts {
+    uint32_t passed = 0;
+    uint32_t failed = 0;
+    uint32_t error = 0;
+    uint32_t skipped = 0;
+
+    void add(Status status);
+    Counts& operator+=(const Counts& other);
+    bool operator==(const Counts&) const = default;
+};
+
+/// One start of a test runner.
+struct SessionInfo {
+    std::string_view runner; ///< a string literal
+    LineNumber line = 0;
+    bool finished = false;
+    bool namesPasses = true; ///< false for pytest's dots and their like
+    bool parallel = false;   ///< its tests ran in several processes
+    ArtifactId artifact;
+
+    Location location() const { return {artifact, line}; }
+};
+
+/// SessionInfo::runner of a session that was read from such a file.
+constexpr std::string_view kJUnitXml = "JUnit XML";
+
+using Facets = std::map<std::string, std::string, std::less<>>;
+
+/// What the artifacts of one CI job or trial say together. It does not depend on any other run.
+struct Run {
+    std::vector<std::shared_ptr<const Artifact>> artifacts; ///< the main one first; none for pasted text
+    std::shared_ptr<const NamePool> names;                  ///< keeps every TestName in here valid
+    LineNumber firstLine = 1;                               ///< these two narrow the log when it is split by session
+    LineNumber lastLine = kLastLine;
+
+    Outcome outcome = Outcome::Unknown;
+    Location outcomeAt;      ///< what best shows the outcome
+    bool isCutShort = false; ///< its header promises an exit status, which is missing, so it might yet have crashed
+    Counts counts;
+    std::vector<SessionInfo> sessions;
+    std::vector<TestResult> results;       ///< by location
+    std::vector<Incident> incidents;       ///< by location
+    std::vector<TestName> retried;         ///< failed, then passed
+    std::vector<std::string_view> formats; ///< string literals
+    std::string command;
+    Facets loggedFacets;
+    std::optional<Timestamp> loggedStart;
+    std::optional<Duration> duration;
+
+    /// The first crash, else the first failure, else the first finding.
+    std::optional<uint32_t> mainIncident() const;
+};
+
+} // namespace flakescope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "run/Ids.h"
+
+#include <string>
+#include <vector>
+
+namespace flakescope {
+
+enum class Language : uint8_t { Native, Python, Jvm, Go };
+
+/// What a log does not say of a frame is empty or 0.
+struct Frame {
+    std::string function; ///< demangled
+    std::string file;
+    std::string module;
+    uint64_t address = 0;
+    uint32_t line = 0; ///< in `file`
+    LineNumber logLine = 0;
+    Language language = Language::Native;
+
+    bool operator==(const Frame&) const = default;
+};
+
+enum class StackRole : uint8_t {
+    Faulting, ///< of the thread that died, or of the outermost exception; there may be one per language
+    Cause,    ///< of an exception further down the chain; the root cause comes last
+    Other,    ///< of another thread, or where the memory was freed
+};
+
+struct Stack {
+    StackRole role = StackRole::Faulting;
+    std::string label;
+    std::vector<Frame> frames; ///< innermost first
+
+    bool operator==(const Stack&) const = default;
+};
+
+} // namespace flakescope

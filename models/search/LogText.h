@@ -1,0 +1,48 @@
+#pragma once
+
+#include "run/Artifact.h"
+
+#include <mutex>
+#include <stop_token>
+
+namespace flakescope {
+
+class File;
+
+/// Any lines of a log, quickly, however large it is. Thread-safe.
+class LogText {
+public:
+    /// A longer line is cut, and ends in an ellipsis.
+    static constexpr size_t kLineBytes = 4000;
+
+    /// Can take long: a log that is packed or re-encoded is first decoded into a temporary file, and one that has
+    /// changed is indexed again. If the log cannot be read, it has no lines and note() says why.
+    LogText(const Artifact& source, const std::stop_token& stop = {});
+
+    LineNumber lineCount() const { return m_lineCount; }
+    /// As printable UTF-8 without colour codes; empty if the file has since shrunk.
+    std::string line(LineNumber number) const;
+    /// What the reader should know, such as that the file has changed.
+    const std::string& note() const { return m_note; }
+
+    /// The decoded text starts at byte start() of this file. Null if the log cannot be read.
+    const File* file() const { return m_file.get(); }
+    uint64_t start() const { return m_start; }
+
+private:
+    void index(const std::stop_token& stop);
+    void readBlock(size_t block) const;
+
+    std::shared_ptr<File> m_file;
+    uint64_t m_start = 0;
+    std::vector<Landmark> m_landmarks;
+    LineNumber m_lineCount = 0;
+    std::string m_note;
+
+    mutable std::mutex m_mutex;
+    mutable size_t m_block = SIZE_MAX; ///< the lines from one landmark to the next are read together
+    mutable std::string m_bytes;
+    mutable std::vector<std::string_view> m_lines;
+};
+
+} // namespace flakescope

@@ -1,0 +1,122 @@
+#include "search/Search.h"
+
+#include "input/ChunkReader.h"
+#include "input/Escapes.h"
+#include "input/Prefilter.h"
+#include "input/TextStream.h"
+#include "snapshot/Reread.h"
+#include "text/Strings.h"
+
+#include <algorithm>
+
+namespace flakescope {
+namespace {
+
+using OnMatch = std::function<void(LineNumber, std::string_view)>;
+
+/// A literal scan finds the lines worth trying, where the query has literals.
+class Searcher {
+public:
+    explicit Searcher(const Query& query) : m_query(query) {
+        std::vector<Trigger> triggers;
+        if (query.syntax() == Query::Syntax::Plain)
+            triggers.push_back({query.text(), 1, query.ignoresCase()});
+        for (const std::string& literal :
+             query.syntax() == Query::Syntax::Re2 ? query.pattern().literals() : std::vector<std::string>())
+            triggers.push_back({literal, 1, true});
+        if (!triggers.empty() && m_prefilter.emplace(triggers).works())
+            m_scanner.emplace(*m_prefilter);
+    }
+
+    void search(ByteStream& stream, const std::stop_token& stop, const OnMatch& onMatch) {
+        ChunkReader reader(stream);
+        LineNumber line = 1;
+        for (std::optional<Chunk> chunk = reader.next(); chunk && !stop.stop_requested(); chunk = reader.next())
+            line = searchChunk(hasEscapes(chunk->text) ? stripEscapes(chunk->text, m_stripped) : chunk->text, line,
+                               onMatch);
+    }
+
+private:
+    /// Returns the number of the line after the chunk.
+    LineNumber searchChunk(std::string_view text, LineNumber line, const OnMatch& onMatch) {
+        if (m_scanner)
+            m_scanner->scan(text, m_hits);
+        auto hit = m_hits.cbegin();
+        size_t done = 0;
+        while (done < text.size()) {
+            hit = std::find_if(hit, m_hits.cend(), [&](const Prefilter::Hit& one) { return one.end > done; });
+            const Match found = m_scanner ? Match() : m_query.pattern().find(text, done);
+            if (m_scanner ? hit == m_hits.cend() : !found || found.begin() == text.size())
+                break;
+            const size_t inside = m_scanner ? hit->end - 1 : found.begin();
+            const size_t start = inside == 0 ? 0 : text.rfind('\n', inside - 1) + 1;
+            const std::string_view candidate = firstLine(text.substr(start));
+            line += static_cast<LineNumber>(countLineFeeds(text.substr(done, start - done)));
+            if ((m_scanner && m_query.syntax() == Query::Syntax::Plain) ||
+                m_query.pattern().matches(candidate.substr(0, candidate.size() - (candidate.ends_with('\r') ? 1 : 0))))
+                onMatch(line, candidate);
+            ++line;
+            done = start + candidate.size() + 1;
+        }
+        return line + static_cast<LineNumber>(countLineFeeds(text.substr(done)));
+    }
+
+    const Query& m_query;
+    std::optional<Prefilter> m_prefilter;
+    std::optional<Prefilter::Scanner> m_scanner;
+    std::vector<Prefilter::Hit> m_hits;
+    std::string m_stripped;
+};
+
+} // namespace
+
+Query::Query(std::string text, Syntax syntax)
+    : m_text(std::move(text)), m_syntax(syntax),
+      m_pattern((ignoresCase() ? "(?mi)" : "(?m)") + (syntax == Syntax::Plain ? Pattern::quote(m_text) : m_text)) {}
+
+bool Query::ignoresCase() const {
+    for (size_t i = 0; i < m_text.size(); ++i) {
+        const bool isEscape = m_syntax == Syntax::Re2 && i > 0 && m_text[i - 1] == '\\';
+        if (m_text[i] >= 'A' && m_text[i] <= 'Z' && !isEscape)
+            return false;
+    }
+    return true;
+}
+
+std::vector<LineNumber> searchLog(const LogText& log, const Query& query, const std::stop_token& stop) {
+    std::vector<LineNumber> lines;
+    if (!log.file() || query.isEmpty() || query.error())
+        return lines;
+    try {
+        FileTail tail(*log.file(), log.start());
+        Searcher(query).search(tail, stop, [&](LineNumber line, std::string_view /*text*/) { lines.push_back(line); });
+    } catch (const InputError&) {
+        return lines; // those before the damage
+    }
+    return lines;
+}
+
+std::vector<RunHits> searchLogs(const Collection& collection, std::span<const RunId> runs, const Query& query,
+                                const std::stop_token& stop) {
+    if (query.isEmpty() || query.error())
+        return {};
+    std::vector<RunHits> byRun(collection.runs.size());
+    reread(collection, runs, 0, stop, [&]() -> LogReader {
+        return [&, searcher = std::make_shared<Searcher>(query)](std::span<const RunId> inLog, TextStream& text) {
+            searcher->search(text, stop, [&](LineNumber line, std::string_view matched) {
+                while (!inLog.empty() && collection[inLog[0]].lastLine < line)
+                    inLog = inLog.subspan(1);
+                if (!inLog.empty() && collection[inLog[0]].firstLine <= line && byRun[inLog[0].value()].count++ == 0)
+                    byRun[inLog[0].value()].first = {line, printable(shortened(trim(matched), 300))};
+            });
+        };
+    });
+    std::vector<RunHits> found;
+    for (const RunId run : runs) {
+        if (RunHits& hits = byRun[run.value()]; hits.count > 0)
+            found.push_back({run, hits.count, std::move(hits.first)});
+    }
+    return found;
+}
+
+} // namespace flakescope

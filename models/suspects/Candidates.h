@@ -1,0 +1,32 @@
+#pragma once
+
+// The candidates that the runs themselves give: facets, earlier tests and an onset. Each function returns those that
+// pass, at a chance of `alpha` that any does by luck.
+
+#include "suspects/Screening.h"
+
+#include <set>
+
+namespace flakescope {
+
+/// The facet values that could set runs apart. Those that mark the very same runs count as one.
+class FacetCandidates {
+public:
+    explicit FacetCandidates(const CountedRuns& trials);
+    bool isEmpty() const { return m_values.empty(); }
+    std::vector<Candidate> passing(const Cohort& cohort, double alpha) const;
+
+private:
+    const CountedRuns& m_trials;
+    std::set<std::pair<std::string_view, std::string_view>> m_values; ///< name and value
+};
+
+std::vector<Candidate> passingTests(const CountedRuns& trials, const Cohort& cohort, double alpha);
+std::vector<Candidate> passingOnset(const CountedRuns& trials, const Cohort& cohort, double alpha);
+
+/// Takes the strongest, then tests the rest given it, so that a polluter's neighbours drop out. An onset is kept even
+/// where another suspect explains it, unless `orderIsOnlyByName`.
+std::vector<Suspect> chooseSuspects(const CountedRuns& trials, const Cohort& cohort, std::vector<Candidate> candidates,
+                                    bool orderIsOnlyByName);
+
+} // namespace flakescope

@@ -1,0 +1,70 @@
+#pragma once
+
+// Testing one candidate against one cohort.
+
+#include "suspects/Cohort.h"
+#include "suspects/Suspect.h"
+
+#include <functional>
+
+namespace flakescope {
+
+/// The fewest runs that a group must strike, and that a candidate must share with it.
+constexpr uint32_t kFewestHits = 3;
+
+struct Candidate {
+    SuspectKind kind;
+    std::string value;
+    /// The line at which it shows in a window, kLastLine if it holds without one, or 0 if it does not hold.
+    std::function<LineNumber(const Window&)> find;
+    uint32_t hits = 0; ///< the hits that have it
+    double p = 1;
+    double alpha = 0; ///< the most that p may be
+};
+
+/// Sorts out the candidates of one kind, for one cohort.
+class Screen {
+public:
+    /// `mostShare` is the largest share of the controls that may have a candidate. `isKnown` says which trials
+    /// mayPass() can ask about; without it, all.
+    Screen(const Cohort& cohort, double alpha, double mostShare, std::function<bool(uint32_t)> isKnown = {})
+        : m_cohort(cohort), m_alpha(alpha), m_mostShare(mostShare), m_isKnown(std::move(isKnown)),
+          m_stride(strideOver(cohort.reached->size())) {}
+
+    /// False once so many of the controls have it that it cannot pass. Looks at controls from all over the cohort, and
+    /// for nearly all candidates at just a few.
+    template <typename Find>
+    bool mayPass(uint32_t hits, const Find& find) {
+        const int64_t most = mostControls(hits);
+        uint32_t having = 0;
+        for (uint32_t seen = 0; most >= 0 && (seen < m_sample.size() || extendSample()); ++seen) {
+            if (find(m_sample[seen]) != 0 && isHopeless(++having, seen + 1, most))
+                return false;
+        }
+        return most >= 0;
+    }
+
+    /// Sets the candidate's p and alpha, and says whether it passes.
+    bool passes(Candidate& candidate);
+
+    /// A step that visits all of `count` positions, spread evenly from the first few on.
+    static size_t strideOver(size_t count);
+
+private:
+    /// With more controls than this, a candidate that `hits` of the hits have does not pass. -1 if it never does.
+    int64_t mostControls(uint32_t hits);
+    bool extendSample();
+    bool isHopeless(uint32_t having, uint32_t seen, int64_t most) const;
+    double pOf(uint32_t hits, uint32_t controls) const;
+
+    const Cohort& m_cohort;
+    double m_alpha;
+    double m_mostShare;
+    std::function<bool(uint32_t)> m_isKnown;
+    size_t m_stride;
+    size_t m_steps = 0;
+    std::vector<Window> m_sample; ///< the known controls that were needed so far
+    std::map<uint32_t, int64_t> m_mostControls;
+};
+
+} // namespace flakescope

@@ -1,0 +1,132 @@
+#include "views/charts/GroupList.h"
+
+#include "report/Wording.h"
+#include "text/Strings.h"
+
+#include <QObject>
+#include <QPainter>
+
+namespace flakescope {
+namespace {
+
+constexpr double kMarkWidth = 26;
+constexpr double kGap = 16;
+constexpr double kTickWidth = 3;
+
+} // namespace
+
+GroupList::GroupList(SharedSnapshot snapshot, NoteOf noteOf)
+    : m_snapshot(std::move(snapshot)), m_noteOf(std::move(noteOf)), m_positions(m_snapshot->collection().runs.size()) {
+    for (uint32_t i = 0; i < m_snapshot->runs().size(); ++i)
+        m_positions[m_snapshot->runs()[i].value()] = i;
+}
+
+QRectF GroupList::rowArea(size_t row) const {
+    const double height = style().lineHeight * 2 + 20;
+    return {0, style().lineHeight + 8 + static_cast<double>(row) * height, m_width, height};
+}
+
+QRectF GroupList::stripArea(size_t row) const {
+    const double left = m_textWidth + m_rateWidth + 2 * kGap;
+    return {left, rowArea(row).center().y() - 11, m_width - left - 2, 22};
+}
+
+double GroupList::arrange(const QSizeF& room) {
+    m_width = room.width();
+    m_rateWidth = style().textWidth("100.0%, 10.0% to 100.0%");
+    m_textWidth = (m_width - m_rateWidth) * 0.62;
+    m_ticks.assign(m_snapshot->groups().size(), {});
+    for (size_t row = 0; row < m_ticks.size(); ++row) {
+        const QRectF strip = stripArea(row).adjusted(4, 0, -4, 0);
+        for (const IncidentRef ref : m_snapshot->groups()[row].occurrences) {
+            const double x = strip.left() + strip.width() * (m_positions[ref.run.value()] + 0.5) /
+                                                static_cast<double>(m_snapshot->runs().size());
+            if (m_ticks[row].empty() || x - m_ticks[row].back().x >= kTickWidth)
+                m_ticks[row].push_back({x});
+            m_ticks[row].back().occurrences.push_back(ref);
+        }
+        addTargets(row);
+    }
+    return rowArea(m_ticks.size()).top();
+}
+
+Pick GroupList::pickOccurrences(const GroupTally& tally, const std::vector<IncidentRef>& occurrences) const {
+    const Collection& all = m_snapshot->collection();
+    Pick pick{.label = occurrences.size() == 1 && tally.occurrences.size() > 1 ? "" : "with " + all[tally.group].title};
+    for (const IncidentRef ref : occurrences)
+        pick.runs.push_back({ref.run, all[ref].location()});
+    return pick;
+}
+
+void GroupList::addTargets(size_t row) {
+    const GroupTally& tally = m_snapshot->groups()[row];
+    const Collection& all = m_snapshot->collection();
+    const QRectF area = rowArea(row).adjusted(0, 3, 0, -3);
+    addTarget({{0, area.top(), m_textWidth, area.height()},
+               [this, &all, &tally] { return chartText(all[tally.group].title) + '\n' + chartText(m_noteOf(tally)); },
+               [&tally] { return Pick{.group = tally.group}; }});
+    addTarget({{m_textWidth + kGap - 6, area.top(), m_rateWidth + 12, area.height()},
+               [&all, &tally] { return chartText(groupRateText(all[tally.group], tally.rate)); },
+               [this, &tally] { return pickOccurrences(tally, tally.occurrences); }});
+    for (const Tick& tick : m_ticks[row]) {
+        const auto describe = [&all, &tick] {
+            return tick.occurrences.size() == 1 ? describeRun(all, tick.occurrences[0].run)
+                                                : chartText(counted(tick.occurrences.size(), "occurrence"));
+        };
+        addTarget({{tick.x - 3.5, stripArea(row).top(), 7, stripArea(row).height()}, describe, [this, &tally, &tick] {
+                       return pickOccurrences(tally, tick.occurrences);
+                   }});
+    }
+}
+
+std::optional<QRectF> GroupList::areaOf(RunLine selected) const {
+    for (size_t row = 0; row < m_ticks.size(); ++row) {
+        for (const Tick& tick : m_ticks[row]) {
+            const auto isSelected = [&](IncidentRef ref) {
+                return ref.run == selected.run && m_snapshot->collection()[ref].location() == selected.at;
+            };
+            if (std::ranges::any_of(tick.occurrences, isSelected))
+                return QRectF(tick.x - 4, stripArea(row).top(), 8, stripArea(row).height());
+        }
+    }
+    return std::nullopt;
+}
+
+void GroupList::draw(QPainter& painter, const QRectF& exposed) const {
+    const double line = style().lineHeight;
+    const double rateLeft = m_textWidth + kGap;
+    paintText(painter, {0, 0, m_textWidth, line}, chartText(counted(m_ticks.size(), "distinct problem")),
+              style().faint);
+    paintText(painter, {rateLeft, 0, m_rateWidth, line}, QObject::tr("Runs, 95% interval"), style().faint);
+    paintText(painter, {stripArea(0).left(), 0, stripArea(0).width(), line},
+              QObject::tr("When it struck, first run to last"), style().faint);
+    for (size_t row = 0; row < m_ticks.size(); ++row) {
+        const QRectF area = rowArea(row);
+        if (!area.intersects(exposed))
+            continue;
+        const GroupTally& tally = m_snapshot->groups()[row];
+        const Group& group = m_snapshot->collection()[tally.group];
+        const Look look = style().lookOf(tally.group);
+        const double upper = area.top() + 9;
+        painter.fillRect(QRectF(0, area.top(), m_width, 1), style().grid);
+        paintMark(painter, {11, upper + line / 2}, 11, look);
+        painter.setFont(style().bold);
+        paintText(painter, {kMarkWidth, upper, m_textWidth - kMarkWidth, line}, chartText(markedTitle(group)),
+                  style().text);
+        paintText(painter, {rateLeft, upper, m_rateWidth, line}, chartText(countText(tally.rate)), style().accent);
+        painter.setFont(style().font);
+        paintText(painter, {kMarkWidth, upper + line + 2, m_textWidth - kMarkWidth, line}, chartText(m_noteOf(tally)),
+                  style().faint);
+        paintText(painter, {rateLeft, upper + line + 2, m_rateWidth + kGap, line}, chartText(shareText(tally.rate)),
+                  style().faint);
+        const QRectF strip = stripArea(row);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(style().tint(style().text, 0.05));
+        painter.drawRoundedRect(strip, 3, 3);
+        for (const Tick& tick : m_ticks[row])
+            painter.fillRect(QRectF(tick.x - kTickWidth / 2, strip.top() + 3, kTickWidth - 0.5, strip.height() - 6),
+                             look.colour);
+    }
+}
+
+} // namespace flakescope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "stats/Breakdown.h"
+#include "suspects/Suspects.h"
+#include "views/charts/Chart.h"
+
+#include <variant>
+
+namespace flakescope {
+
+/// What a timeline shows: runs as marks in lanes, and a rolling rate.
+struct TimelineData {
+    struct Category {
+        std::variant<Outcome, Status, GroupId> kind;
+        std::string label;
+        bool isQuiet; ///< nothing went wrong
+    };
+
+    struct Point {
+        RunLine place;
+        double x; ///< milliseconds since 1970, or the position in run order from 1
+        uint32_t lane = 0;
+        uint32_t category = 0;
+    };
+
+    struct Flag {
+        double x;
+        std::string label;
+    };
+
+    SharedSnapshot snapshot;
+    bool hasTimes = false;
+    std::vector<Point> points; ///< by x; a run has one for each group that struck it
+    std::vector<std::string> lanes;
+    std::vector<Category> categories; ///< those that are not quiet come first
+    std::vector<std::pair<double, Rate>> rolling;
+    Outcome rateOf = Outcome::Crashed; ///< the worst that the rate counts
+    std::string rateTitle;
+    std::vector<Flag> flags;
+
+    /// "14:02:33", with the day if `withDay`, or "run 17".
+    std::string placeText(double x, bool withDay) const;
+    std::optional<double> placeOf(RunId run) const;
+};
+
+enum class ColourBy : uint8_t { Outcome, Group };
+
+/// `laneFacet` may be empty, and `suspects`, whose onsets are flagged, null.
+TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, std::string_view laneFacet,
+                            const Suspects* suspects);
+TimelineData timelineOfTest(const SharedSnapshot& snapshot, const TestRows& tests, size_t row,
+                            std::string_view laneFacet);
+
+} // namespace flakescope
