@@ -21,7 +21,7 @@ endfunction()
 set(no_widgets "Q(Application|[A-Za-z]*(Widget|View|Dialog|Layout|Label|Button))>")
 set(reading text run rules input formats)
 set(loaded ${reading} assemble grouping stats snapshot)
-set(values text run rules grouping stats snapshot search suspects compare report)
+set(values text run rules formats grouping stats snapshot search suspects compare report)
 
 check(models/text Q text)
 check(models/run Q text run)

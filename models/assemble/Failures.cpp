@@ -10,7 +10,7 @@ namespace {
 /// An exception that was printed while the test ran; in an excerpt, also the one after its verdict.
 const Incident* exceptionFor(const Session& session, const TestResult& result,
                              const std::vector<LoggedException>& all) {
-    const auto next = std::ranges::upper_bound(all, result.verdictLine, {},
+    const auto next = std::ranges::upper_bound(all, result.statusLine, {},
                                                [](const LoggedException& one) { return one.incident.line; });
     if (next != all.begin() && (next - 1)->incident.line >= result.line && !session.info.parallel)
         return &(next - 1)->incident;
@@ -21,7 +21,7 @@ const Incident* exceptionFor(const Session& session, const TestResult& result,
 
 Incident takeFailure(Session& session, Session::Row row, const std::vector<LoggedException>& exceptions) {
     const TestResult& result = session.results()[row];
-    Incident failure{.line = result.verdictLine};
+    Incident failure{.line = result.statusLine};
     if (const auto known = session.explanations().find(row); known != session.explanations().end())
         failure = std::move(known->second.details);
     const bool isBare = failure.message.empty() || (session.isExcerpt && !failure.hasFrames());
@@ -32,7 +32,7 @@ Incident takeFailure(Session& session, Session::Row row, const std::vector<Logge
     }
     failure.kind = IncidentKind::Failure;
     failure.test = result.test;
-    failure.firstLine = std::min(failure.line, result.verdictLine);
+    failure.firstLine = std::min(failure.line, result.statusLine);
     failure.sessionLine = session.info.line;
     failure.command = session.command;
     if (failure.cause.empty())

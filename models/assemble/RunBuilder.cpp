@@ -93,7 +93,7 @@ private:
                 return;
             }
             result.status = status;
-            result.verdictLine = std::max(result.verdictLine, incident.line);
+            result.statusLine = std::max(result.statusLine, incident.line);
             m_struck.emplace(&result);
         } else if (incident.test) {
             part.run.results.push_back({incident.test, incident.line, incident.line, TestResult::kUntimed, status});
@@ -121,7 +121,7 @@ private:
             if (!isBad(result.status) || m_struck.contains(&result))
                 continue;
             if (isLast)
-                part.saw(result.status == Status::TimedOut ? Outcome::TimedOut : Outcome::Failed, result.verdictLine);
+                part.saw(result.status == Status::TimedOut ? Outcome::TimedOut : Outcome::Failed, result.statusLine);
             if (session.explanations().contains(static_cast<Session::Row>(row)) || m_budget.allows(Limit::Failures)) {
                 run.incidents.push_back(takeFailure(session, static_cast<Session::Row>(row), m_record.exceptions));
                 run.incidents.back().retried = !isLast;

@@ -11,7 +11,7 @@ bool processWentOn(const Death& death) {
     if (!death.session)
         return false;
     return death.session->endLine > death.lastLine ||
-           (death.row && death.session->results()[*death.row].verdictLine > death.lastLine);
+           (death.row && death.session->results()[*death.row].statusLine > death.lastLine);
 }
 
 bool isOnlyWording(const Death& death) {

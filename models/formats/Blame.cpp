@@ -1,5 +1,6 @@
 #include "formats/Blame.h"
 
+#include "formats/TestNames.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -95,7 +96,7 @@ void blameTeardown(Death& death) {
     if (death.row || !death.previousRow || session.teardownFunction.empty() ||
         hasFunction(death.incident, session.closingFunction))
         return;
-    const bool isOnVerdictLine = session.results()[*death.previousRow].verdictLine == death.incident.line;
+    const bool isOnVerdictLine = session.results()[*death.previousRow].statusLine == death.incident.line;
     if (isOnVerdictLine || hasFunction(death.incident, session.teardownFunction))
         death.row = death.previousRow;
 }

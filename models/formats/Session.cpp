@@ -80,7 +80,7 @@ void Session::finish(std::string_view test, Status status, std::optional<Duratio
         return;
     }
     setStatus(*row, status);
-    m_results[*row].verdictLine = line;
+    m_results[*row].statusLine = line;
     m_results[*row].millis = duration ? static_cast<uint32_t>(std::clamp<int64_t>(duration->count(), 0, INT32_MAX))
                                       : millisSinceLastVerdict();
 }
@@ -88,7 +88,7 @@ void Session::finish(std::string_view test, Status status, std::optional<Duratio
 void Session::amend(Status status) {
     if (const std::optional<Row> row = lastRow()) {
         setStatus(*row, status);
-        m_results[*row].verdictLine = m_cursor.line.number;
+        m_results[*row].statusLine = m_cursor.line.number;
         noteActivity();
     }
 }
@@ -103,8 +103,8 @@ void Session::explain(std::string_view test, Incident details, Status status, Li
         // A failed subtest fails a test that was printed as passed.
         if (const std::optional<Row> passed = m_hasPasses ? lastRowOf(name) : std::nullopt) {
             setStatus(*passed, status);
-            if (m_results[*passed].verdictLine == 0)
-                m_results[*passed].verdictLine = details.line;
+            if (m_results[*passed].statusLine == 0)
+                m_results[*passed].statusLine = details.line;
         } else {
             finish(test, status, std::nullopt, details.line);
         }

@@ -1,5 +1,6 @@
 #include "grouping/Fingerprint.h"
 
+#include "formats/TestNames.h"
 #include "text/Mask.h"
 #include "text/Strings.h"
 

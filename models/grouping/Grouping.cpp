@@ -1,5 +1,6 @@
 #include "grouping/Grouping.h"
 
+#include "formats/TestNames.h"
 #include "grouping/GroupEdits.h"
 #include "grouping/Variants.h"
 #include "text/Strings.h"

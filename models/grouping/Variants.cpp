@@ -1,5 +1,6 @@
 #include "grouping/Variants.h"
 
+#include "formats/TestNames.h"
 #include "grouping/DisjointSets.h"
 
 #include <fmt/core.h>

@@ -1,5 +1,6 @@
 #include "report/SuspectText.h"
 
+#include "formats/TestNames.h"
 #include "text/Strings.h"
 
 #include <fmt/core.h>

@@ -24,6 +24,14 @@ struct QuotedLine {
     bool operator==(const QuotedLine&) const = default;
 };
 
+/// A line of source code.
+struct SourcePlace {
+    std::string file;
+    uint32_t line = 0;
+
+    bool operator==(const SourcePlace&) const = default;
+};
+
 /// Something that went wrong in a run: a crash, a failure or a finding.
 struct Incident {
     IncidentKind kind = IncidentKind::Crash;
@@ -46,6 +54,7 @@ struct Incident {
     std::vector<Stack> stacks;
     std::vector<QuotedLine> leadUp;
     std::string command;
+    std::optional<SourcePlace> place; ///< of the expectation that failed, where the runner names it instead of a stack
 
     Location location() const { return {artifact, line}; }
     /// The frames of the faulting stacks: native ones first, innermost first.

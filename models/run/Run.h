@@ -46,7 +46,7 @@ struct TestResult {
 
     TestName test;
     LineNumber line = 0; ///< where it began
-    LineNumber verdictLine = 0;
+    LineNumber statusLine = 0;
     uint32_t millis = kUntimed;
     Status status = Status::Unfinished;
     ArtifactId artifact;
@@ -73,12 +73,10 @@ struct SessionInfo {
     bool namesPasses = true; ///< false for pytest's dots and their like
     bool parallel = false;   ///< its tests ran in several processes
     ArtifactId artifact;
+    bool isReportFile = false; ///< it was read from a file of results, and not from console output
 
     Location location() const { return {artifact, line}; }
 };
-
-/// SessionInfo::runner of a session that was read from such a file.
-constexpr std::string_view kJUnitXml = "JUnit XML";
 
 using Facets = std::map<std::string, std::string, std::less<>>;
 

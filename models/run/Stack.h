@@ -19,6 +19,8 @@ struct Frame {
     LineNumber logLine = 0;
     Language language = Language::Native;
 
+    uint64_t offset = 0; ///< of `address` in `module`, which address randomisation leaves alone
+
     bool operator==(const Frame&) const = default;
 };
 

@@ -14,7 +14,7 @@ std::string_view folderOf(std::string_view path) {
 }
 
 bool isXml(const AnalysedRun& run) {
-    return run.sessions.size() == 1 && run.sessions[0].runner == kJUnitXml;
+    return run.sessions.size() == 1 && run.sessions[0].isReportFile;
 }
 
 /// A plain program prints nothing when all goes well, so its silent logs are its passes. Build logs can be a series

@@ -1,5 +1,6 @@
 #include "stats/Tally.h"
 
+#include "formats/TestNames.h"
 #include "text/Strings.h"
 
 #include <algorithm>

@@ -122,7 +122,7 @@ const CountedRuns::Reached& CountedRuns::reachedBy(const std::vector<TestName>& 
     std::vector<Window> windows;
     for (const auto& [trial, entry] : lastVictim) {
         if (entry.second == victims.size() || !wasCutShort(trial))
-            windows.push_back(windowAt(trial, entry.first->line, entry.first->verdictLine));
+            windows.push_back(windowAt(trial, entry.first->line, entry.first->statusLine));
     }
     const auto addWhole = [&](uint32_t trial) {
         if (!wasCutShort(trial) && !lastVictim.contains(trial))

@@ -25,7 +25,7 @@ public:
         if (m_next > 0) {
             const TestResult& latest = results[m_next - 1];
             // pytest -s lets a test print on the line of its id.
-            if (latest.verdictLine == line.number ||
+            if (latest.statusLine == line.number ||
                 (latest.line == line.number && !skipPrefix(line.text, latest.test.text())))
                 return false;
         }

@@ -1,5 +1,6 @@
 #include "tables/Columns.h"
 
+#include "formats/TestNames.h"
 #include "report/Wording.h"
 #include "text/Strings.h"
 

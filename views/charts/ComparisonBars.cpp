@@ -1,5 +1,6 @@
 #include "views/charts/ComparisonBars.h"
 
+#include "formats/TestNames.h"
 #include "report/ComparisonReport.h"
 #include "text/Strings.h"
 

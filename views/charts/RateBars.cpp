@@ -1,5 +1,6 @@
 #include "views/charts/RateBars.h"
 
+#include "formats/TestNames.h"
 #include "text/Strings.h"
 
 #include <QObject>

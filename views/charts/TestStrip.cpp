@@ -1,5 +1,6 @@
 #include "views/charts/TestStrip.h"
 
+#include "formats/TestNames.h"
 #include "stats/Breakdown.h"
 #include "text/Strings.h"
 

@@ -1,5 +1,6 @@
 #include "views/pages/OverviewPage.h"
 
+#include "formats/TestNames.h"
 #include "report/SuspectText.h"
 #include "report/Wording.h"
 #include "tables/QtText.h"

@@ -1,6 +1,7 @@
 // cargo test, and Rust's test harness run by hand. A panic is a failure; only a signal is a crash.
 
 #include "formats/runners/Runner.h"
+#include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
 
 namespace flakescope {
@@ -150,6 +151,7 @@ private:
                 finish();
             beginReport(owner, line);
             m_hasPanic = true;
+            m_report.incident.place = parseSourcePlace(afterLast(text, " "));
             m_report.incident.addToMessage(panic[2]);
             return true;
         }

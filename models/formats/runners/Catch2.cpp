@@ -1,6 +1,7 @@
 // The console reporter of Catch2, versions 2 and 3. It prints nothing, not even its header, until a test fails.
 
 #include "formats/runners/Runner.h"
+#include "formats/stacks/FrameFormats.h"
 
 namespace flakescope {
 namespace {
@@ -73,6 +74,7 @@ private:
             constexpr int kMostLines = 30;
             session();
             m_failure.line = line.number;
+            m_failure.place = parseSourcePlace(text);
             m_linesLeft = kMostLines;
             return Claim::More;
         } else if (m_linesLeft > 0 && text == "due to a fatal error condition:") {

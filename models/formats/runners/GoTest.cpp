@@ -2,6 +2,7 @@
 
 #include "formats/runners/GoRuntime.h"
 #include "formats/runners/Runner.h"
+#include "formats/stacks/FrameFormats.h"
 #include "input/GoEvents.h"
 
 namespace flakescope {
@@ -63,6 +64,8 @@ private:
             // What a test logs comes before what it objects to. testify has that under a label.
             if (message || trimLeft(text).starts_with("Error: "))
                 details.cause = shortened(message ? message[1] : trim(after(text, "Error: ")), 500);
+            if (message)
+                details.place = parseSourcePlace(message[0]);
             m_inMessage = true;
             return Claim::More;
         }

@@ -1,6 +1,7 @@
 // GoogleTest, with --gtest_repeat, --gtest_brief and death tests.
 
 #include "formats/Format.h"
+#include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
 #include "text/ByteBlock.h"
 
@@ -142,8 +143,10 @@ private:
     }
 
     Claim beginFailure(const Line& line, std::string_view text) {
-        if (m_failure.incident.line == 0)
+        if (m_failure.incident.line == 0) {
             m_failure.incident.line = line.number;
+            m_failure.incident.place = parseSourcePlace(line.text.substr(0, line.text.size() - text.size()));
+        }
         m_failure.stream = &assembler().stream();
         m_failure.lastLine = line.number;
         m_failure.incident.addToMessage(text);

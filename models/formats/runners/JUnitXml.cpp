@@ -3,6 +3,7 @@
 #include "formats/runners/JUnitXml.h"
 
 #include "formats/runners/CTest.h"
+#include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/PytestTraceback.h"
 #include "input/ChunkReader.h"
 #include "input/Escapes.h"
@@ -48,7 +49,8 @@ public:
 
     void read(const pugi::xml_document& document) {
         moveTo(document.document_element());
-        m_session = &m_assembler.beginSession(kJUnitXml);
+        m_session = &m_assembler.beginSession("JUnit XML");
+        m_session->info.isReportFile = true;
         readSuite(document, 0);
     }
 
@@ -142,6 +144,8 @@ private:
         if (details.message.empty())
             details.addToMessage(attribute(node, "message"));
         details.line = m_line;
+        if (kPlaceLine.matches(trimRight(firstLine(body))))
+            details.place = parseSourcePlace(firstLine(body));
         return details;
     }
 

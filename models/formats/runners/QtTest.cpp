@@ -1,6 +1,7 @@
 // Qt Test's plain text. It names a test only when that has ended.
 
 #include "formats/runners/Runner.h"
+#include "formats/stacks/FrameFormats.h"
 
 namespace flakescope {
 namespace {
@@ -29,6 +30,8 @@ private:
         if (!m_failed.empty() && text.starts_with("  ")) {
             if (!trimLeft(text).starts_with("Loc: ["))
                 m_failure.addToMessage(trimLeft(text));
+            else
+                m_failure.place = parseSourcePlace(text);
             return Claim::More;
         }
         finish();

@@ -21,11 +21,11 @@ const std::vector<FrameFormat>& formats() {
         //   Binary file "/lib/libx.so", at f+0x1a [0x7f01]
         {"Binary file",
          Pattern(
-             R"re(Binary file "(?P<module>[^"]*)"(?:, at (?P<function>[^ +]*)[+-]0x[0-9a-f]+)? ?\[(?P<address>0x[0-9a-f]+)\])re")},
+             R"re(Binary file "(?P<module>[^"]*)"(?:, at (?P<function>[^ +]*)[+-](?P<offset>0x[0-9a-f]+))? ?\[(?P<address>0x[0-9a-f]+)\])re")},
         // glibc's backtrace_symbols, behind UCX's " 2  ", Open MPI's "[ 2] " or dmlc's "[bt] (2) "
         {"[0x",
          Pattern(
-             R"(^(?:(?:\[bt\] \(|\[ *|#)?(?P<depth>\d+)[\]):]*:? +)?(?P<module>[^\s(\[]*) ?(?:\((?P<function>.*?)(?:[+-]0x[0-9a-f]+|\+\d+)?\))? ?\[(?P<address>0x[0-9a-f]+)\]$)")},
+             R"(^(?:(?:\[bt\] \(|\[ *|#)?(?P<depth>\d+)[\]):]*:? +)?(?P<module>[^\s(\[]*) ?(?:\((?P<function>.*?)(?:[+-](?P<offset>0x[0-9a-f]+)|\+\d+)?\))? ?\[(?P<address>0x[0-9a-f]+)\]$)")},
         // glog, Abseil, folly:     @     0x4011aa         64  ns::f()
         {"@",
          Pattern(
@@ -53,7 +53,7 @@ const std::vector<FrameFormat>& formats() {
         // Sanitizers: #1 0x4011aa in ns::f(int) a.cc:7:3 (libx.so+0x11aa) (BuildId: 35f2)
         {"#",
          Pattern(
-             R"(^#(?P<depth>\d+) +(?:(?P<address>0x[0-9a-f]+) +(?:in )?)?(?P<function>.*?)(?: ?<null>| (?P<file>\S+?):(?P<line>\d+)(?::\d+)?| \S*[/.]\w+)?(?: *\((?P<module>[^()]+)\+0x[0-9a-f]+\)| *\(<unknown module>\))?(?: \(BuildId: \w+\))?$)")},
+             R"(^#(?P<depth>\d+) +(?:(?P<address>0x[0-9a-f]+) +(?:in )?)?(?P<function>.*?)(?: ?<null>| (?P<file>\S+?):(?P<line>\d+)(?::\d+)?| \S*[/.]\w+)?(?: *\((?P<module>[^()]+)\+(?P<module_offset>0x[0-9a-f]+)\)| *\(<unknown module>\))?(?: \(BuildId: \w+\))?$)")},
         // UCX:  2 0x00000000004011aa f()  a.c:7
         {" 0x",
          Pattern(
@@ -67,7 +67,7 @@ const std::vector<FrameFormat>& formats() {
         // HotSpot: C  [libx.so+0x11aa]  f+0x1a
         {"+0x",
          Pattern(
-             R"(^(?:# )?[CV] +\[(?P<module>[^\]]+)\+(?P<address>0x[0-9a-f]+)\](?: +(?P<function>.*?)(?:\+0x[0-9a-f]+)?)?$)")},
+             R"(^(?:# )?[CV] +\[(?P<module>[^\]]+)\+(?P<module_offset>(?P<address>0x[0-9a-f]+))\](?: +(?P<function>.*?)(?:\+0x[0-9a-f]+)?)?$)")},
         // HotSpot: J 12 c2 a.B.f(I)V (9 bytes) @ 0x7f01 [0x7f00+0x1]
         {"(", Pattern(R"(^(?:# )?[Jj] +(?:\d+%? +)?(?:[cC][12] +)?(?P<function>[\w$]+\.[\w.$<>]+)\()")},
     };
@@ -78,6 +78,7 @@ const Pattern kPlainFrame(R"(^ +(?P<depth>\d+): +(?:(?P<address>0x[0-9a-f]+) - )
 const Pattern kPlace(R"(^\s+(?:at |-> )?(\S+\.\w+):(\d+)(?::\d+)?$)");
 const Pattern kPythonFrame(R"re(File "([^"]*)", line (\d+|\?\?\?),? in (.+)$)re");
 const Pattern kJvmFrame(R"(^\s*at (?:\S+/)?([^\s(/]+[^(/]*)\(([^:)]*)(?::(\d+))?\))");
+const Pattern kSourcePlace(R"(((?:[A-Za-z]:)?[^\s:(\[']+\.\w+)[:(](\d+))");
 const Pattern kRustHash(R"(::h[0-9a-f]{16}$)");
 
 NumberedFrame frameOf(const Match& match, LineNumber line) {
@@ -95,6 +96,10 @@ NumberedFrame frameOf(const Match& match, LineNumber line) {
                           .address = std::strtoull(std::string(address).c_str(), nullptr, 16),
                           .line = toCount(match.named("line")),
                           .logLine = line}};
+    // Behind a function's name, an offset counts from that function.
+    const std::string_view offset =
+        match.named("module_offset").empty() && function.empty() ? match.named("offset") : match.named("module_offset");
+    result.frame.offset = static_cast<uint64_t>(toNumber(offset).value_or(0));
     if (const std::string_view depth = match.named("depth"); !depth.empty())
         result.depth = toCount(depth);
     return result;
@@ -146,6 +151,13 @@ bool readFramePlace(std::string_view text, Frame& frame) {
         frame.line = toCount(match[2]);
     }
     return static_cast<bool>(match);
+}
+
+std::optional<SourcePlace> parseSourcePlace(std::string_view text) {
+    const Match match = kSourcePlace.match(text);
+    if (!match)
+        return std::nullopt;
+    return SourcePlace{toUtf8(shortened(match[1], 1000)), toCount(match[2])};
 }
 
 std::optional<Frame> parsePythonFrame(const Line& line) {

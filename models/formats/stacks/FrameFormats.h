@@ -3,7 +3,7 @@
 // One line of a stack, in any reporter's format.
 
 #include "input/Line.h"
-#include "run/Stack.h"
+#include "run/Incident.h"
 
 #include <optional>
 
@@ -24,6 +24,9 @@ bool readFramePlace(std::string_view text, Frame& frame);
 std::optional<Frame> parsePythonFrame(const Line& line);
 /// "at a.B.f(B.java:7)".
 std::optional<Frame> parseJvmFrame(const Line& line);
+
+/// The first "a.cc:7" or "a.cc(7)" in the text.
+std::optional<SourcePlace> parseSourcePlace(std::string_view text);
 
 std::string demangled(std::string_view name);
 
