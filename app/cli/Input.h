@@ -9,7 +9,7 @@ namespace flakescope::cli {
 std::shared_ptr<const Collection> readLogs(const std::vector<std::string>& paths, const InputOptions& options);
 /// The filter that --where describes. Warns where it can match nothing.
 Filter filterOf(const InputOptions& options, const Collection& collection);
-/// Trouble if a given path does not exist.
+/// Trouble if a given path does not exist, or a given pipe was lost.
 ExitStatus statusOf(const Collection& collection);
 
 } // namespace flakescope::cli

@@ -1,6 +1,5 @@
 #include "input/ByteStream.h"
 
-#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <fcntl.h>
@@ -30,32 +29,17 @@ std::shared_ptr<File> File::open(const std::string& path) {
 }
 
 std::shared_ptr<File> File::temporary() {
-    const char* folder = std::getenv("TMPDIR");
-    std::string name = std::string(folder && *folder ? folder : "/tmp") + "/flakescope-XXXXXX";
+    const char* const given = std::getenv("TMPDIR");
+    const std::string folder = given && *given ? given : "/tmp";
+    std::string failure = "needs a temporary file, which cannot be written in " + folder + " (TMPDIR)";
+    std::string name = folder + "/flakescope-XXXXXX";
     const int descriptor = ::mkostemp(name.data(), O_CLOEXEC);
     if (descriptor < 0)
-        throw InputError::fromSystem("needs a temporary file, which cannot be made");
+        throw InputError::fromSystem(failure);
     ::unlink(name.c_str());
-    return std::make_shared<File>(descriptor);
-}
-
-std::shared_ptr<File> File::copyOfPipe(const std::string& path) {
-    const File pipe(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    if (pipe.descriptor() < 0)
-        throw InputError::fromSystem("cannot be opened");
-    if (path != "-") // it was opened without waiting, so a FIFO that nobody writes to reads as empty
-        ::fcntl(pipe.descriptor(), F_SETFL, O_RDONLY);
-    std::shared_ptr<File> copy = temporary();
-    std::array<char, 64 << 10> buffer{};
-    while (true) {
-        const ssize_t count = ::read(pipe.descriptor(), buffer.data(), buffer.size());
-        if (count == 0)
-            return copy;
-        if (count > 0)
-            copy->append({buffer.data(), static_cast<size_t>(count)});
-        else if (errno != EINTR)
-            throw InputError::fromSystem("cannot be read");
-    }
+    auto file = std::make_shared<File>(descriptor);
+    file->m_writeFailure = std::move(failure);
+    return file;
 }
 
 File::~File() {
@@ -85,7 +69,7 @@ void File::append(std::string_view bytes) {
         if (count >= 0)
             bytes.remove_prefix(static_cast<size_t>(count));
         else if (errno != EINTR)
-            throw InputError::fromSystem("cannot be written");
+            throw InputError::fromSystem(m_writeFailure.empty() ? "cannot be written" : m_writeFailure);
     }
 }
 

@@ -40,8 +40,6 @@ public:
     static std::shared_ptr<File> open(const std::string& path);
     /// Has no name, and goes when it is closed.
     static std::shared_ptr<File> temporary();
-    /// A temporary file with all that `path` gives, for pipes. "-" is standard input.
-    static std::shared_ptr<File> copyOfPipe(const std::string& path);
 
     explicit File(int descriptor) : m_descriptor(descriptor) {}
     ~File() override;
@@ -57,6 +55,7 @@ public:
 private:
     int m_descriptor;
     uint64_t m_position = 0;
+    std::string m_writeFailure; ///< of a temporary file, whose folder is at fault and not the input
 };
 
 /// Reads a file from an offset on, without disturbing its other readers.

@@ -15,40 +15,29 @@
 namespace flakescope {
 namespace {
 
-/// What FoundFile::keepAlive points to.
-struct PipeCopy {
-    std::string givenPath;
-    std::shared_ptr<File> file;
-};
-
 class Walker {
 public:
-    Walker(const std::vector<std::string>& excludes, std::stop_token stop)
-        : m_excludes(excludes), m_stop(std::move(stop)) {}
-
-    void remember(const std::shared_ptr<const PipeCopy>& copy) { m_pipes.emplace(copy->givenPath, copy); }
+    Walker(const std::vector<std::string>& excludes, std::stop_token stop, Pipes pipes)
+        : m_excludes(excludes), m_stop(std::move(stop)), m_pipes(pipes) {}
 
     void addGiven(const std::string& path) {
         struct stat status{};
         const size_t first = m_found.files.size();
-        try {
-            const bool isPipe = path == "-" || m_pipes.contains(path);
-            if (!isPipe && ::stat(path.c_str(), &status) != 0) {
-                m_found.problems.push_back({path, InputError::fromSystem("cannot be opened").what(), true});
-            } else if (isPipe || S_ISFIFO(status.st_mode)) {
-                addPipe(path);
-            } else if (!S_ISDIR(status.st_mode)) {
-                addFile(path, std::string(baseName(path)), status);
-            } else if (isNew(status)) {
-                const size_t problems = m_found.problems.size();
-                addFolder(path.ends_with('/') ? path : path + '/', {});
-                if (m_found.files.size() == first && m_found.problems.size() == problems)
-                    m_found.problems.push_back({path, m_excludes.empty()
-                                                          ? "the folder holds no logs"
-                                                          : "the folder holds no logs that are not excluded"});
-            }
-        } catch (const InputError& error) {
-            m_found.problems.push_back({path, error.what()});
+        const bool isThere = path != "-" && ::stat(path.c_str(), &status) == 0;
+        const std::string whyNot = isThere ? "" : InputError::fromSystem("cannot be opened").what();
+        if (isThere ? S_ISFIFO(status.st_mode) : path == "-" || PipeCopy::exists(path)) {
+            addPipe(path);
+        } else if (!isThere) {
+            m_found.problems.push_back({path, whyNot, true});
+        } else if (!S_ISDIR(status.st_mode)) {
+            addFile(path, std::string(baseName(path)), status);
+        } else if (isNew(status)) {
+            const size_t problems = m_found.problems.size();
+            addFolder(path.ends_with('/') ? path : path + '/', {});
+            if (m_found.files.size() == first && m_found.problems.size() == problems)
+                m_found.problems.push_back({path, m_excludes.empty()
+                                                      ? "the folder holds no logs"
+                                                      : "the folder holds no logs that are not excluded"});
         }
         m_givenRanges.emplace_back(first, m_found.files.size());
     }
@@ -65,13 +54,16 @@ private:
     bool isNew(const struct stat& status) { return m_seen.emplace(status.st_dev, status.st_ino).second; }
 
     void addPipe(const std::string& path) {
-        if (!m_pipes.contains(path))
-            remember(std::make_shared<PipeCopy>(PipeCopy{path, File::copyOfPipe(path)}));
-        const std::shared_ptr<const PipeCopy>& copy = m_pipes.at(path);
-        struct stat status{};
-        if (::fstat(copy->file->descriptor(), &status) == 0 && isNew(status))
-            m_found.files.push_back(
-                {copy->file->reopenPath(), path == "-" ? "stdin" : std::string(baseName(path)), stampOf(status), copy});
+        const std::string shown = path == "-" ? "stdin" : std::string(baseName(path));
+        try {
+            const std::shared_ptr<const PipeCopy> copy = PipeCopy::of(path, m_pipes, m_stop);
+            const bool isOpen = copy->isGrowing(); // before the stamp, so that a pipe that has ended has its last one
+            struct stat status{};
+            if (::fstat(copy->file().descriptor(), &status) == 0 && isNew(status))
+                m_found.files.push_back({copy->file().reopenPath(), shown, stampOf(status), copy, isOpen});
+        } catch (const InputError& error) {
+            m_found.problems.push_back({shown, error.what(), true});
+        }
     }
 
     void addFile(std::string file, std::string path, const struct stat& status) {
@@ -142,8 +134,8 @@ private:
 
     const std::vector<std::string>& m_excludes;
     std::stop_token m_stop;
+    Pipes m_pipes;
     Discovery m_found;
-    std::unordered_map<std::string, std::shared_ptr<const PipeCopy>> m_pipes;
     std::set<std::pair<dev_t, ino_t>> m_seen;
     std::vector<std::pair<size_t, size_t>> m_givenRanges;
 };
@@ -151,10 +143,8 @@ private:
 } // namespace
 
 Discovery discover(const std::vector<std::string>& paths, const std::vector<std::string>& excludes,
-                   const std::stop_token& stop, const std::vector<std::shared_ptr<const void>>& keptAlive) {
-    Walker walker(excludes, stop);
-    for (const std::shared_ptr<const void>& copy : keptAlive)
-        walker.remember(std::static_pointer_cast<const PipeCopy>(copy));
+                   const std::stop_token& stop, Pipes pipes) {
+    Walker walker(excludes, stop, pipes);
     for (const std::string& path : paths)
         walker.addGiven(path);
     return walker.finish();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "input/PipeCopy.h"
 #include "run/Artifact.h"
 
 #include <stop_token>
@@ -14,6 +15,7 @@ struct FoundFile {
     std::string path; ///< to show
     FileStamp stamp;
     std::shared_ptr<const void> keepAlive; ///< for Artifact::keepAlive
+    bool isOpenPipe = false; ///< it is the copy of a pipe that has not ended
 };
 
 struct Discovery {
@@ -23,10 +25,9 @@ struct Discovery {
 };
 
 /// Finds the files under `paths`. A file that is reached twice (by a link, or by two paths) is listed once.
-/// Hidden folders such as .git are passed over. A pipe cannot be read twice: if one of `keptAlive`, which are
-/// FoundFile::keepAlive of an earlier discovery, is its copy, then that is listed again.
+/// Hidden folders such as .git are passed over. A pipe is listed as its PipeCopy.
 Discovery discover(const std::vector<std::string>& paths, const std::vector<std::string>& excludes,
-                   const std::stop_token& stop, const std::vector<std::shared_ptr<const void>>& keptAlive = {});
+                   const std::stop_token& stop, Pipes pipes = Pipes::ReadToEnd);
 
 /// Whether a glob matches the path, its base name or one of its folders.
 bool isExcluded(const std::string& path, const std::vector<std::string>& excludes);

@@ -68,6 +68,8 @@ std::vector<Writing> findWriters(const std::vector<FoundFile>& files) {
     std::vector<Writing> states(files.size(), Writing::No);
     for (size_t i = 0; i < files.size(); ++i) {
         struct stat status{};
+        if (files[i].isOpenPipe)
+            states[i] = Writing::Yes;
         if (files[i].keepAlive || ::stat(files[i].file.c_str(), &status) != 0)
             continue;
         if (open && open->contains({status.st_dev, status.st_ino}))

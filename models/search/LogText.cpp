@@ -9,22 +9,41 @@
 
 namespace flakescope {
 
+namespace {
+
+/// All that can be decoded: the damage in a log was reported when it was analysed. Throws InputError if the copy
+/// cannot be written.
+std::shared_ptr<File> decodedCopy(TextStream& text, const std::stop_token& stop) {
+    std::shared_ptr<File> copy = File::temporary();
+    std::vector<char> buffer(ChunkReader::kDefaultBytes);
+    const auto readMore = [&]() -> size_t {
+        try {
+            return text.read(buffer);
+        } catch (const InputError&) {
+            return 0;
+        }
+    };
+    for (size_t count = readMore(); count > 0 && !stop.stop_requested(); count = readMore())
+        copy->append({buffer.data(), count});
+    return copy;
+}
+
+} // namespace
+
 LogText::LogText(const Artifact& source, const std::stop_token& stop) {
+    std::string problem = "is no longer in its archive";
     const auto onLog = [&](const OpenLog& log) {
         if (log.member != source.member)
             return Visit::Continue;
-        if (const std::optional<uint64_t> start = log.text.verbatimFrom(); start && !log.compressed) {
-            m_file = File::open(source.file);
-            m_start = *start;
-            return Visit::Stop;
+        try {
+            const std::optional<uint64_t> start = log.compressed ? std::nullopt : log.text.verbatimFrom();
+            m_file = start ? File::open(source.file) : decodedCopy(log.text, stop);
+            m_start = start.value_or(0);
+        } catch (const InputError& error) {
+            problem = error.what();
         }
-        m_file = File::temporary();
-        std::vector<char> buffer(ChunkReader::kDefaultBytes);
-        for (size_t count = log.text.read(buffer); count > 0 && !stop.stop_requested(); count = log.text.read(buffer))
-            m_file->append({buffer.data(), count});
         return Visit::Stop;
     };
-    std::string problem = "is no longer in its archive";
     visitLogs(source.file,
               {onLog, [&](const std::string& /*name*/, const std::string& message) { problem = message; }});
     try {

@@ -79,17 +79,6 @@ void reuse(const Collection& previous, const std::vector<FoundFile>& files, std:
     }
 }
 
-std::vector<std::shared_ptr<const void>> pipeCopiesIn(const Collection* collection) {
-    std::vector<std::shared_ptr<const void>> copies;
-    if (collection) {
-        for (const AnalysedRun& run : collection->runs) {
-            if (run.artifacts[0]->keepAlive)
-                copies.push_back(run.artifacts[0]->keepAlive);
-        }
-    }
-    return copies;
-}
-
 /// An archive can hold one name twice.
 void makePathsDistinct(std::vector<AnalysedRun>& runs) {
     if (runs.size() < 2)
@@ -139,7 +128,7 @@ std::shared_ptr<const Collection> loadAll(const std::vector<std::string>& paths,
     auto collection = std::make_shared<Collection>();
     collection->paths = paths;
     collection->isSplit = options.splitSessions;
-    Discovery found = discover(paths, options.excludes, stop, pipeCopiesIn(previous));
+    Discovery found = discover(paths, options.excludes, stop, openLogs == OpenLogs::HoldBack ? Pipes::Follow : Pipes::ReadToEnd);
     collection->problems = std::move(found.problems);
     addRules(*collection, found.rulesFiles, options.rules);
 

@@ -14,10 +14,8 @@ namespace {
 
 bool differs(const Collection& collection, const std::vector<FoundFile>& files, const std::vector<Writing>& writing) {
     std::unordered_map<std::string_view, const AnalysedRun*> lastRuns;
-    for (const AnalysedRun& run : collection.runs) {
-        if (!run.artifacts[0]->keepAlive)
-            lastRuns[run.artifacts[0]->file] = &run;
-    }
+    for (const AnalysedRun& run : collection.runs)
+        lastRuns[run.artifacts[0]->file] = &run;
     std::unordered_set<std::string_view> unreadable;
     for (const Problem& problem : collection.problems)
         unreadable.insert(problem.path);
@@ -41,10 +39,7 @@ bool differs(const Collection& collection, const std::vector<FoundFile>& files, 
 
 Survey survey(const Collection& collection, const std::vector<std::string>& excludes, const std::stop_token& stop) {
     std::error_code ignored;
-    std::vector<std::string> paths = collection.paths;
-    std::erase_if(paths,
-                  [&](const std::string& path) { return path == "-" || std::filesystem::is_fifo(path, ignored); });
-    const Discovery found = discover(paths, excludes, stop);
+    const Discovery found = discover(collection.paths, excludes, stop, Pipes::Follow);
     const std::vector<Writing> writing = findWriters(found.files);
     Survey result{.differs = differs(collection, found.files, writing)};
     for (size_t i = 0; i < found.files.size(); ++i) {
