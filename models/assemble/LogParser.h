@@ -3,7 +3,7 @@
 // Text in, runs out: LineReader finds the lines that matter, the formats report what those say, the Assembler keeps
 // the record, and buildRuns() draws the conclusions.
 
-#include "input/LineReader.h"
+#include "formats/prefixes/LineReader.h"
 #include "rules/Rules.h"
 
 namespace flakescope {

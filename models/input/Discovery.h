@@ -15,7 +15,7 @@ struct FoundFile {
     std::string path; ///< to show
     FileStamp stamp;
     std::shared_ptr<const void> keepAlive; ///< for Artifact::keepAlive
-    bool isOpenPipe = false; ///< it is the copy of a pipe that has not ended
+    bool isOpenPipe = false;               ///< it is the copy of a pipe that has not ended
 };
 
 struct Discovery {

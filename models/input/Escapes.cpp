@@ -12,7 +12,7 @@ namespace {
 size_t sequenceLength(std::string_view text) {
     if (text.size() < 2)
         return 1;
-    if (text.starts_with("\x1b[8mha:")) // Jenkins conceals a note up to the next ESC
+    if (text.starts_with("\x1b[8mha:")) // a concealed note, which the next ESC ends
         return std::min(text.find('\x1b', 1), text.size());
     if (text[1] == '[') {
         size_t end = 2;

@@ -11,7 +11,7 @@ namespace flakescope {
 struct Line {
     std::string_view text;
     LineNumber number = 0;
-    std::string_view stream; ///< the tag of the process that wrote it (a rank, a CTest number, a container), if any
+    std::string_view stream; ///< the tag of the process that wrote it (a rank, a test's number, a container), if any
     std::string_view stamp;  ///< the time in its prefix, if any: an ISO time or a clock
 };
 

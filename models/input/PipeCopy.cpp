@@ -44,8 +44,9 @@ std::shared_ptr<const PipeCopy> PipeCopy::of(const std::string& path, Pipes pipe
     std::unique_lock lock(known.mutex);
     auto entry = known.byPath.find(path);
     if (entry == known.byPath.end() || (isThere && entry->second.identity != identity))
-        entry = known.byPath.insert_or_assign(path, KnownPipes::Entry{identity, std::make_shared<PipeCopy>(path, pipes)})
-                    .first;
+        entry =
+            known.byPath.insert_or_assign(path, KnownPipes::Entry{identity, std::make_shared<PipeCopy>(path, pipes)})
+                .first;
     std::shared_ptr<const PipeCopy> copy = entry->second.copy;
     lock.unlock();
     copy->await(pipes, stop);

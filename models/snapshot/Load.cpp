@@ -128,7 +128,8 @@ std::shared_ptr<const Collection> loadAll(const std::vector<std::string>& paths,
     auto collection = std::make_shared<Collection>();
     collection->paths = paths;
     collection->isSplit = options.splitSessions;
-    Discovery found = discover(paths, options.excludes, stop, openLogs == OpenLogs::HoldBack ? Pipes::Follow : Pipes::ReadToEnd);
+    Discovery found =
+        discover(paths, options.excludes, stop, openLogs == OpenLogs::HoldBack ? Pipes::Follow : Pipes::ReadToEnd);
     collection->problems = std::move(found.problems);
     addRules(*collection, found.rulesFiles, options.rules);
 

@@ -1,6 +1,6 @@
 #include "suspects/MaskedLines.h"
 
-#include "input/LineReader.h"
+#include "formats/prefixes/LineReader.h"
 #include "run/RepeatLog.h"
 #include "text/Mask.h"
 #include "text/Strings.h"

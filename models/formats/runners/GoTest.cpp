@@ -1,9 +1,9 @@
 // go test. Each package is a session. With -v a test's messages come before its verdict, and otherwise after it.
 
+#include "formats/prefixes/GoEvents.h"
 #include "formats/runners/GoRuntime.h"
 #include "formats/runners/Runner.h"
 #include "formats/stacks/FrameFormats.h"
-#include "input/GoEvents.h"
 
 namespace flakescope {
 namespace {

@@ -1,4 +1,4 @@
-#include "input/Prefixes.h"
+#include "formats/prefixes/Prefixes.h"
 
 #include "input/Escapes.h"
 #include "text/ByteBlock.h"

@@ -1,4 +1,4 @@
-#include "input/GoEvents.h"
+#include "formats/prefixes/GoEvents.h"
 
 #include "text/Strings.h"
 

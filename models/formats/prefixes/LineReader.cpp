@@ -1,13 +1,12 @@
-#include "input/LineReader.h"
+#include "formats/prefixes/LineReader.h"
 
+#include "formats/prefixes/GoEvents.h"
 #include "input/Escapes.h"
-#include "input/GoEvents.h"
 #include "text/ByteBlock.h"
 #include "text/Strings.h"
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 namespace flakescope {
 namespace {
@@ -29,31 +28,43 @@ LineReader::LineReader(TextStream& text, const ReadOptions& options)
 
 void LineReader::read(LineSink& sink) {
     m_sink = &sink;
-    while (const std::optional<Chunk> chunk = m_chunks.next()) {
+    while (const std::optional<Chunk> chunk = nextChunk()) {
         if (m_options.stop.stop_requested())
             return;
         if (m_landmarks.empty() || chunk->offset - m_landmarks.back().offset >= ChunkReader::kDefaultBytes / 2)
-            m_landmarks.push_back({m_nextLine, chunk->offset});
+            m_landmarks.push_back({lineAfter(m_continued.linesHeld()), chunk->offset});
         // Before the scan, since an escape can stand inside a trigger.
         const std::string_view text = hasEscapes(chunk->text) ? stripEscapes(chunk->text, m_stripped) : chunk->text;
-        readChunk(text);
-        if (m_history.size() > kHistoryBytes)
-            m_history.erase(0, m_history.size() - kHistoryBytes);
-        m_history += tailOf(text, kHistoryBytes);
-        m_chunkSoFar = {};
+        readChunk(m_prefixes.splitsLines() ? m_continued.join(text) : text);
         if (m_options.onBytesRead)
             m_options.onBytesRead(chunk->text.size());
     }
-    if (!m_held.empty())
-        deliver(m_held, m_heldNumber, kEveryone);
+    readChunk(m_continued.finish());
 }
 
-void LineReader::advance(size_t lines) {
-    m_nextLine = static_cast<LineNumber>(std::min<uint64_t>(m_nextLine + lines, kLastLine - 1));
+std::optional<Chunk> LineReader::nextChunk() {
+    try {
+        return m_chunks.next();
+    } catch (const InputError&) {
+        readChunk(m_continued.finish());
+        throw;
+    }
+}
+
+LineNumber LineReader::lineAfter(size_t lines) const {
+    return static_cast<LineNumber>(std::min<uint64_t>(m_nextLine + lines, kLastLine - 1));
 }
 
 void LineReader::readChunk(std::string_view text) {
-    const bool filters = m_options.scanner && !m_prefixes.splitsLines();
+    readLines(text);
+    if (m_history.size() > kHistoryBytes)
+        m_history.erase(0, m_history.size() - kHistoryBytes);
+    m_history += tailOf(text, kHistoryBytes);
+    m_chunkSoFar = {};
+}
+
+void LineReader::readLines(std::string_view text) {
+    const bool filters = m_options.scanner && !text.empty();
     const Interest always = filters ? m_options.untriggered : kEveryone;
     m_hits.clear();
     if (filters)
@@ -64,7 +75,7 @@ void LineReader::readChunk(std::string_view text) {
             const size_t goal = hit == m_hits.cend() ? text.size() : hit->end - 1;
             if (const void* last = ::memrchr(text.data() + start, '\n', goal - start)) {
                 const auto skipTo = static_cast<size_t>(static_cast<const char*>(last) - text.data()) + 1;
-                advance(countLineFeeds(text.substr(start, skipTo - start)));
+                m_nextLine = lineAfter(countLineFeeds(text.substr(start, skipTo - start)));
                 start = skipTo;
                 if (start == text.size())
                     break;
@@ -81,38 +92,22 @@ void LineReader::readChunk(std::string_view text) {
             interest |= hit->interest;
         m_chunkSoFar = text.substr(0, start);
         const std::string_view raw(text.data() + start, end - start);
-        if (m_prefixes.splitsLines())
-            joinContinued(raw);
-        else if (Line line{trimRight(raw), m_nextLine}; isPlain)
+        if (Line line{trimRight(raw), m_nextLine}; isPlain)
             deliverPart(line, interest);
         else
-            deliver(raw, m_nextLine, interest);
-        advance(1);
+            deliver(raw, interest);
+        m_nextLine = lineAfter(1);
         start = end + 1;
     }
 }
 
-void LineReader::joinContinued(std::string_view raw) {
-    skipSuffix(raw, "\r");
-    if (trimLeft(raw).empty())
-        return;
-    if (const std::optional<std::string_view> more = Prefixes::continuation(raw);
-        more && !m_held.empty() && m_held.size() < ChunkReader::kDefaultBytes) {
-        m_held += *more;
-        return;
-    }
-    deliver(m_held, m_heldNumber, kEveryone);
-    m_held = raw;
-    m_heldNumber = m_nextLine;
-}
-
-void LineReader::deliver(std::string_view text, LineNumber number, Interest interest) {
+void LineReader::deliver(std::string_view text, Interest interest) {
     text = trimRight(text);
     if (text.find('(') != std::string_view::npos && contains(text, "(http")) {
         m_unlinked = kLinkedDigits.replaceAll(text, R"(\1)");
         text = m_unlinked;
     }
-    Line line{.number = number};
+    Line line{.number = m_nextLine};
     while (!text.empty()) {
         const size_t end = std::min(text.find('\r'), text.size());
         line.text = trimRight(text.substr(0, end));
@@ -125,7 +120,6 @@ void LineReader::deliverPart(Line& line, Interest interest) {
     m_prefixes.peel(line);
     if (line.text.starts_with('{') && unwrapGoEvent(line, m_unwrapped))
         interest = kEveryone; // the scan saw its triggers escaped
-    m_number = line.number;
     m_stream = line.stream;
     if (!line.text.empty())
         m_wantsNext = m_sink->take(line, interest);
@@ -135,29 +129,18 @@ std::vector<QuotedLine> LineReader::linesBefore(LineNumber after) const {
     const std::string_view recent = tailOf(m_chunkSoFar, kHistoryBytes);
     const std::string window = std::string(tailOf(m_history, kHistoryBytes - recent.size())).append(recent);
     std::vector<QuotedLine> lines;
-    std::string continued; // the parts of a split line that were seen so far
-    std::string joined;
     std::string unwrapped;
     std::string_view rest = window;
     for (LineNumber number = m_nextLine - 1; number > after && skipSuffix(rest, "\n"); --number) {
-        std::string_view text = afterLast(rest, "\n");
+        const std::string_view text = afterLast(rest, "\n");
         rest.remove_suffix(text.size());
         if (rest.empty() && window.size() == kHistoryBytes) // its start is out of sight
             break;
-        if (m_prefixes.splitsLines() && !trimLeft(text).empty()) {
-            skipSuffix(text, "\r");
-            const std::optional<std::string_view> more = Prefixes::continuation(text);
-            continued.insert(0, more.value_or(text));
-            if (more)
-                continue;
-            joined = std::exchange(continued, {});
-            text = joined;
-        }
         Line line{trimRight(text)};
         m_prefixes.peel(line);
         line.text = afterLast(line.text, "\r");
         unwrapGoEvent(line, unwrapped);
-        if (!line.text.empty() && line.stream == m_stream && number < m_number)
+        if (!line.text.empty() && line.stream == m_stream)
             lines.push_back({number, toUtf8(line.text)});
     }
     std::ranges::reverse(lines);

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "formats/prefixes/ContinuedLines.h"
+#include "formats/prefixes/Prefixes.h"
 #include "input/ChunkReader.h"
 #include "input/Prefilter.h"
-#include "input/Prefixes.h"
 #include "input/TextStream.h"
 #include "run/Incident.h"
 
@@ -47,16 +48,18 @@ public:
     bool cutALine() const { return m_chunks.cutALine(); }
 
 private:
+    std::optional<Chunk> nextChunk();
     void readChunk(std::string_view text);
-    void joinContinued(std::string_view raw);
-    void deliver(std::string_view text, LineNumber number, Interest interest);
+    void readLines(std::string_view text);
+    void deliver(std::string_view text, Interest interest);
     /// Of a line between CRs, or a whole one. The stream and the stamp hold for the parts that follow.
     void deliverPart(Line& line, Interest interest);
-    void advance(size_t lines);
+    LineNumber lineAfter(size_t lines) const;
 
     const ReadOptions& m_options;
     ChunkReader m_chunks;
     Prefixes m_prefixes;
+    ContinuedLines m_continued;
     LineSink* m_sink = nullptr;
     bool m_wantsNext = false;
     LineNumber m_nextLine = 1;
@@ -65,12 +68,9 @@ private:
     std::string m_stripped;
     std::string m_unlinked;
     std::string m_unwrapped;
-    std::string m_held; ///< GitLab's line that the next may continue
-    LineNumber m_heldNumber = 0;
     std::string m_history;         ///< the end of the earlier chunks
     std::string_view m_chunkSoFar; ///< this chunk, up to the current line
     std::string_view m_stream;     ///< of the current line
-    LineNumber m_number = 0;       ///< of the current line
 };
 
 } // namespace flakescope
