@@ -1,6 +1,6 @@
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 add_executable(flakescope-cli ${cli_sources})
-target_link_libraries(flakescope-cli PRIVATE flakescope_pdf CLI11::CLI11)
+target_link_libraries(flakescope-cli PRIVATE flakescope_pdf flakescope_experiments CLI11::CLI11)
 target_include_directories(flakescope-cli PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(flakescope-cli PRIVATE FLAKESCOPE_VERSION="${PROJECT_VERSION}")
 

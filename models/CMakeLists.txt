@@ -22,6 +22,8 @@ flakescope_library(search search PUBLIC flakescope_snapshot)
 flakescope_library(suspects suspects PUBLIC flakescope_snapshot)
 flakescope_library(compare compare PUBLIC flakescope_suspects)
 flakescope_library(report report PUBLIC flakescope_compare flakescope_search PRIVATE nlohmann_json::nlohmann_json)
+flakescope_library(trials trials PUBLIC flakescope_run)
+flakescope_library(experiments experiments PUBLIC flakescope_snapshot flakescope_trials)
 
 if(FLAKESCOPE_QT)
     flakescope_library(tables tables PUBLIC flakescope_report Qt6::Core Qt6::Concurrent)

@@ -9,6 +9,7 @@
 #include <QProcess>
 
 #include <csignal>
+#include <unistd.h>
 
 using namespace flakescope;
 using namespace flakescope::test;
@@ -18,6 +19,56 @@ class RepeatCommandTest : public QObject {
 
     static CliResult repeat(const LogFolder& folder, const std::string& count, const std::string& script) {
         return runCli({"repeat", "-n", count, "-j", "2", "-o", folder.path(), "--", "sh", "-c", script});
+    }
+
+    /// `repeat` in the background, in a process group of its own as under a shell. The script's $0 is the folder, and
+    /// its logs go to logs/ in there.
+    class Job : public QProcess {
+    public:
+        Job(const LogFolder& folder, const QString& timeout, const QString& script) {
+            setChildProcessModifier([] {
+                ::setpgid(0, 0);
+                std::signal(SIGTSTP, SIG_DFL);
+            });
+            start(qs(programPath("flakescope-cli")),
+                  {"repeat", "-n", "1", "--timeout", timeout, "-o", qs(folder.path("logs")), "--", "sh", "-c", script,
+                   qs(folder.path())});
+        }
+        void signalGroup(int number) const {
+            QVERIFY(processId() > 0 && ::kill(-static_cast<pid_t>(processId()), number) == 0);
+        }
+    };
+
+    static constexpr int kPatience = 60'000;
+    /// Writes to "pids" the ids of the script, a child, and an orphan in another group; to "daemon" that of a daemon.
+    static inline const QString kStartsAFamily = R"(
+        sleeper='echo $$ >>"$0/pids"; exec sleep 900'
+        sh -c "$sleeper" "$0" &
+        (timeout 900 sh -c "$sleeper" "$0" &)
+        setsid sh -c 'echo $$ >"$0/daemon"; exec sleep 900' "$0" &
+        echo $$ >>"$0/pids"
+        )";
+
+    static QByteArray contentOf(const std::string& path) {
+        QFile file(qs(path));
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+    /// A letter for each process in the file: 'T' if it is stopped, '-' if it has ended, else 'R'.
+    static QString statesOf(const std::string& pidFile) {
+        QString states;
+        for (const QByteArray& pid : contentOf(pidFile).split('\n')) {
+            if (pid.isEmpty())
+                continue;
+            const std::string status = contentOf("/proc/" + pid.toStdString() + "/stat").toStdString();
+            const char state = status.empty() ? 'Z' : afterLast(status, ") ").front();
+            states += state == 'Z' ? '-' : state == 'T' ? 'T' : 'R';
+        }
+        return states;
+    }
+
+    static QString statesOfFamily(const LogFolder& folder) {
+        return statesOf(folder.path("pids")) + ' ' + statesOf(folder.path("daemon"));
     }
 
 private slots:
@@ -75,6 +126,114 @@ private slots:
         QCOMPARE(snapshot.summary().runs, 3U);
         QCOMPARE(snapshot.summary().crashRate.of, 2U);
         QCOMPARE(runAt(snapshot, "trial-0003.log").outcome, Outcome::Incomplete);
+    }
+
+    void noProcessOutlivesRepeat_data() {
+        QTest::addColumn<int>("signal");
+        QTest::newRow("SIGKILL") << SIGKILL;
+        QTest::newRow("SIGTERM") << SIGTERM;
+        QTest::newRow("SIGUSR1, which it does not expect") << SIGUSR1;
+    }
+
+    void noProcessOutlivesRepeat() {
+        QFETCH(const int, signal);
+        const LogFolder folder;
+        Job job(folder, "900", kStartsAFamily + "wait");
+        QTRY_COMPARE_WITH_TIMEOUT(statesOfFamily(folder), "RRR R", kPatience);
+        job.signalGroup(signal);
+        QVERIFY(job.waitForFinished(-1));
+        QTRY_COMPARE_WITH_TIMEOUT(statesOfFamily(folder), "--- -", kPatience);
+    }
+
+    void aFinishedTrialLeavesOnlyItsDaemon() {
+        const LogFolder folder;
+        Job job(folder, "900", kStartsAFamily + R"(until [ -e "$0/go" ]; do sleep 0.05; done)");
+        QTRY_COMPARE_WITH_TIMEOUT(statesOfFamily(folder), "RRR R", kPatience);
+        folder.write("go", "");
+        QVERIFY(job.waitForFinished(-1));
+        QCOMPARE(statesOfFamily(folder), "--- R");
+        const pid_t daemon = contentOf(folder.path("daemon")).trimmed().toInt();
+        QVERIFY(daemon > 0 && ::kill(daemon, SIGKILL) == 0);
+    }
+
+    void trialsStopAndGoOnWithRepeat() {
+        const LogFolder folder;
+        Job job(folder, "900", kStartsAFamily + "wait");
+        QTRY_COMPARE_WITH_TIMEOUT(statesOfFamily(folder), "RRR R", kPatience);
+        const std::string own = folder.write("repeat", std::to_string(job.processId()));
+        for (int round = 0; round < 2; ++round) {
+            job.signalGroup(SIGTSTP);
+            QTRY_COMPARE_WITH_TIMEOUT(statesOf(own) + ' ' + statesOfFamily(folder), "T TTT R", kPatience);
+            job.signalGroup(SIGCONT);
+            QTRY_COMPARE_WITH_TIMEOUT(statesOf(own) + ' ' + statesOfFamily(folder), "R RRR R", kPatience);
+        }
+        job.signalGroup(SIGTSTP);
+        QTRY_COMPARE_WITH_TIMEOUT(statesOfFamily(folder), "TTT R", kPatience);
+        job.signalGroup(SIGKILL);
+        QTRY_COMPARE_WITH_TIMEOUT(statesOfFamily(folder), "--- -", kPatience);
+    }
+
+    void timeSpentStoppedIsNotCounted_data() {
+        QTest::addColumn<int>("signal");
+        QTest::newRow("Ctrl+Z") << SIGTSTP;
+        QTest::newRow("SIGSTOP") << SIGSTOP;
+    }
+
+    void timeSpentStoppedIsNotCounted() {
+        QFETCH(const int, signal);
+        const LogFolder folder;
+        // It writes more than a pipe holds, so it cannot finish while repeat is stopped.
+        Job job(folder, "4", R"(echo $$ >"$0/pids"; until [ -e "$0/go" ]; do sleep 0.05; done; seq 400000)");
+        QTRY_COMPARE_WITH_TIMEOUT(statesOf(folder.path("pids")), "R", kPatience);
+        job.signalGroup(signal);
+        QTest::qSleep(4500);
+        folder.write("go", "");
+        job.signalGroup(SIGCONT);
+        QVERIFY(job.waitForFinished(-1));
+        VERIFY_CONTAINS(QString(contentOf(folder.path("logs/trial-0001.log")).right(80)), "s: exit status 0");
+    }
+
+    void aTrialWhoseSupervisorIsKilledIsEnded() {
+        const LogFolder folder;
+        Job job(folder, "900", R"(echo $$ >"$0/pids"; seq 400000; kill -KILL $PPID; exec sleep 900)");
+        QVERIFY(job.waitForFinished(-1));
+        QTRY_COMPARE_WITH_TIMEOUT(statesOf(folder.path("pids")), "-", kPatience);
+        QVERIFY(contentOf(folder.path("logs/trial-0001.log")).endsWith("s: interrupted\n"));
+    }
+
+    void aScriptNeedsNoFirstLineButABinaryIsNoScript() {
+        const LogFolder folder;
+        const std::string script = folder.write("bin/check", "echo \"got <$1>\"; exit 3\n");
+        const std::string binary = folder.write("bin/foreign", std::string("\177ELF\2\1\1\0\0\0\n", 11));
+        for (const std::string& file : {script, binary})
+            QVERIFY(QFile::setPermissions(qs(file), QFile::ReadOwner | QFile::ExeOwner));
+        QCOMPARE(runCli({"repeat", "-n", "1", "-o", folder.path(), "--", script, "a b"}).status, 0);
+        QCOMPARE(QProcess::execute("env", {qs("PATH=/absent:" + folder.path("bin")), qs(programPath("flakescope-cli")),
+                                           "repeat", "-n", "1", "-o", qs(folder.path()), "--", "check", "a b"}),
+                 0);
+        for (const char* name : {"trial-0001.log", "trial-0002.log"}) {
+            VERIFY_CONTAINS(qs(readFile(folder.path(name))), "\ngot <a b>\n");
+            VERIFY_CONTAINS(qs(readFile(folder.path(name))), "exit status 3");
+        }
+        const CliResult refused = runCli({"repeat", "-n", "1", "-o", folder.path(), "--", binary});
+        QCOMPARE(refused.status, 2);
+        VERIFY_CONTAINS(refused.err, "foreign cannot be started: Exec format error");
+    }
+
+    void aTerminalShowsTheRateSoFar() {
+        const LogFolder folder;
+        const std::string screen = folder.path("screen");
+        // The second trial lasts until the first has been counted.
+        const std::string trial = R"(test -e "$0/logs/trial-0002.log" || exit 0
+                                     until grep -q "done; so[ ]far" "$0/screen"; do sleep 0.05; done)";
+        const std::string call = "TERM=xterm " + shellQuoted(programPath("flakescope-cli")) + " repeat -n 2 -o " +
+                                 shellQuoted(folder.path("logs")) + " -- sh -c " + shellQuoted(trial) + ' ' +
+                                 shellQuoted(folder.path());
+        QProcess terminal;
+        terminal.start("script", {"--quiet", "--flush", "--return", "--command", qs(call), qs(screen)});
+        QVERIFY(terminal.waitForFinished(-1));
+        QCOMPARE(terminal.exitCode(), 0);
+        VERIFY_CONTAINS(qs(readFile(screen)), "1 of 2 trials done; so far");
     }
 
     void withoutAFooterOnlyACrashCounts() {

@@ -1,0 +1,30 @@
+#pragma once
+
+// An experiment chooses which trials to run. This one runs the same command a given number of times.
+
+#include "snapshot/Snapshot.h"
+
+#include <functional>
+
+namespace flakescope {
+
+struct RepeatPlan {
+    std::vector<std::string> command;
+    std::string folder;
+    unsigned count = 0;
+    unsigned jobs = 1; ///< trials at a time
+    std::optional<Duration> timeout;
+};
+
+struct RepeatState {
+    unsigned finished = 0; ///< not counting those that were interrupted
+    std::optional<int> stopSignal;
+    bool isStopping = false;
+    SharedSnapshot folder; ///< with the logs of earlier calls; until the end it lags behind, and may be null
+};
+
+/// Runs the trials until all are done or a signal stops them. Call it while the process has no other thread.
+/// `onProgress`, if given, is called many times a second. Throws TrialError once the running trials have been ended.
+RepeatState repeatTrials(const RepeatPlan& plan, const std::function<void(const RepeatState&)>& onProgress = {});
+
+} // namespace flakescope

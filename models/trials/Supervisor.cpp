@@ -1,0 +1,68 @@
+#include "trials/Supervisor.h"
+
+#include "trials/Spawn.h"
+#include "trials/SupervisorProcess.h"
+#include "trials/TrialError.h"
+
+#include <array>
+#include <csignal>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+namespace flakescope {
+
+Supervisor::Supervisor(const std::vector<std::string>& command, int output) {
+    const std::string complaint = command.at(0) + " cannot be started";
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        throw TrialError::fromSystem(complaint);
+    m_connection = Descriptor(ends[0]);
+    {
+        const Descriptor otherEnd(ends[1]);
+        m_process = ::fork();
+        if (m_process < 0)
+            throw TrialError::fromSystem(complaint);
+        if (m_process == 0)
+            runSupervisorProcess(command, output, otherEnd.number());
+    }
+    Spawned spawned{.error = ESRCH}; // stays if the supervisor dies without an answer
+    TEMP_FAILURE_RETRY(::recv(connection(), &spawned, sizeof spawned, 0));
+    if (spawned.error != 0) {
+        disconnect();
+        throw TrialError::fromSystem(complaint, spawned.error);
+    }
+    m_command = spawned.process;
+}
+
+Supervisor::~Supervisor() {
+    if (!isDone())
+        disconnect();
+}
+
+void Supervisor::order(SupervisorOrder order) const {
+    if (!isDone())
+        ::send(connection(), &order, sizeof order, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+void Supervisor::receive() {
+    while (!isDone()) {
+        int status = 0;
+        const ssize_t size = ::recv(connection(), &status, sizeof status, MSG_DONTWAIT);
+        if (size > 0) {
+            m_commandStatus = status;
+        } else if (size == 0) {
+            if (!m_commandStatus) // the supervisor itself was killed
+                ::kill(-m_command, SIGKILL);
+            disconnect();
+        } else if (errno != ECONNRESET) { // which only says that it ended with an order unread
+            return;
+        }
+    }
+}
+
+void Supervisor::disconnect() {
+    m_connection = Descriptor();
+    TEMP_FAILURE_RETRY(::waitpid(m_process, nullptr, 0));
+}
+
+} // namespace flakescope

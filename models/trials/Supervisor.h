@@ -1,0 +1,47 @@
+#pragma once
+
+#include "trials/Descriptor.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace flakescope {
+
+/// What a supervisor does to the processes of its trial. It spares daemons, such as a build server that trials share,
+/// until it is told IncludeDaemons.
+enum class SupervisorOrder : uint8_t { Pause, Resume, Terminate, Kill, IncludeDaemons };
+
+/// A process between this one and a trial's command. It adopts the trial's orphans, so it can find every process of
+/// the trial. It kills them all when its connection to this process closes, so they end even if this one gets SIGKILL.
+class Supervisor {
+public:
+    /// Starts the command, with both its outputs on `output`. Throws TrialError.
+    Supervisor(const std::vector<std::string>& command, int output);
+    Supervisor(const Supervisor&) = delete;
+    Supervisor& operator=(const Supervisor&) = delete;
+    /// Kills what is left of the trial.
+    ~Supervisor();
+
+    void order(SupervisorOrder order) const;
+
+    /// Becomes readable when there is something for receive().
+    int connection() const { return m_connection.number(); }
+    /// Brings the two below up to date. It does not wait.
+    void receive();
+    /// As waitpid() gives it, once the command itself has ended.
+    std::optional<int> commandStatus() const { return m_commandStatus; }
+    /// Whether all the processes of the trial have ended.
+    bool isDone() const { return connection() < 0; }
+
+private:
+    void disconnect();
+
+    Descriptor m_connection;
+    pid_t m_process = 0;
+    pid_t m_command = 0;
+    std::optional<int> m_commandStatus;
+};
+
+} // namespace flakescope

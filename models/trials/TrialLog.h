@@ -1,0 +1,37 @@
+#pragma once
+
+#include "run/Time.h"
+#include "trials/Descriptor.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace flakescope {
+
+struct TrialEnding {
+    enum class Kind : uint8_t { Exited, Killed, TimedOut, Interrupted };
+
+    Kind kind = Kind::Exited;
+    int number = 0; ///< the exit status, or the signal that killed
+    Duration duration{};
+};
+
+/// One trial's log: a header, the output, a footer. What cannot be written throws TrialError.
+class TrialLog {
+public:
+    TrialLog(std::string path, Descriptor file) : m_path(std::move(path)), m_file(std::move(file)) {}
+
+    void writeHeader(const std::vector<std::string>& command);
+    void write(std::string_view bytes);
+    void writeFooter(const TrialEnding& ending);
+    /// For a trial that never began.
+    void remove() const;
+
+private:
+    std::string m_path;
+    Descriptor m_file;
+    bool m_isMidLine = false;
+};
+
+} // namespace flakescope
