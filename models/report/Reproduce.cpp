@@ -1,138 +1,132 @@
 #include "report/Reproduce.h"
 
+#include "formats/commands/Programs.h"
+#include "formats/commands/ToolCommands.h"
 #include "text/Strings.h"
 
 #include <algorithm>
+#include <map>
 
 namespace flakescope {
 namespace {
 
-using Words = std::vector<std::string>;
+/// One occurrence of a group, and what is known of how it was started.
+struct Example {
+    const AnalysedRun& run;
+    const Incident& incident;
+    const ToolCommands* tool = nullptr;
+    LoggedSession session;
+    std::optional<ShellCommand> command;
+};
 
-const Pattern kAssignment(R"(^[A-Za-z_]\w*=)");
-const Pattern kPytest(R"((^|/)py\.?test(-3)?$)");
-
-std::string quoted(const Words& words) {
-    Words parts;
-    bool isEnvironment = true;
-    for (const std::string& word : words) {
-        isEnvironment = isEnvironment && kAssignment.matches(word);
-        parts.push_back(isEnvironment ? std::string(before(word, "=")) + '=' + shellQuoted(after(word, "="))
-                                      : shellQuoted(word));
+/// The hit that has the most suspects, since its command then has the right variant. It has the strongest one.
+RunId bestRunOf(const GroupTally& tally, std::span<const Suspect> suspects) {
+    if (suspects.empty())
+        return tally.runs[0];
+    const auto hitsWith = [](const Suspect& suspect) { return std::span(suspect.runsWith).first(suspect.with.hits); };
+    std::map<RunId, int> counts;
+    for (const Suspect& suspect : suspects) {
+        for (const RunLine& hit : hitsWith(suspect))
+            ++counts[hit.run];
     }
-    return join(parts, " ");
+    return std::ranges::max(hitsWith(suspects[0]), {}, [&](const RunLine& hit) { return counts[hit.run]; }).run;
 }
 
-bool has(const Words& words, std::string_view prefix) {
-    return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(prefix); });
-}
-
-bool wasReadAs(const AnalysedRun& run, std::string_view format) {
-    return std::ranges::find(run.formats, format) != run.formats.end();
-}
-
-/// A wrapper such as make would not pass a runner's options on.
-bool startsRunner(const Words& words, const AnalysedRun& run) {
-    const auto program =
-        std::ranges::find_if_not(words, [](const std::string& word) { return kAssignment.matches(word); });
-    if (program == words.end())
-        return false;
-    if (wasReadAs(run, "pytest"))
-        return std::ranges::any_of(words, [](const std::string& word) { return kPytest.matches(word); });
-    return has(words, "--gtest_") ||
-           (contains(*program, "/") && !program->ends_with(".sh") && !wasReadAs(run, "CTest"));
-}
-
-Words withSeed(Words words, const AnalysedRun& run) {
-    const std::string seed(run.facet("seed"));
-    if (seed.empty() ||
-        std::ranges::any_of(words, [&](const std::string& word) { return word.ends_with('=' + seed) || word == seed; }))
-        return words;
-    if (wasReadAs(run, "pytest-randomly") && startsRunner(words, run))
-        words.push_back("--randomly-seed=" + seed);
-    else if (wasReadAs(run, "pytest-random-order") && startsRunner(words, run))
-        words.push_back("--random-order-seed=" + seed);
-    else if (wasReadAs(run, "GoogleTest") && startsRunner(words, run) && has(words, "--gtest_shuffle"))
-        words.push_back("--gtest_random_seed=" + seed);
-    else if (const auto shuffle = std::ranges::find(words, "-shuffle=on"); shuffle != words.end())
-        *shuffle = "-shuffle=" + seed;
-    return words;
-}
-
-Words polluterThenVictim(Words words, const AnalysedRun& run, const std::string& polluter, const std::string& victim) {
-    if (!startsRunner(words, run))
-        words = wasReadAs(run, "pytest") ? Words{"python", "-m", "pytest"} : Words();
-    if (wasReadAs(run, "pytest") && !polluter.starts_with('-') && !victim.starts_with('-')) {
-        words.erase(std::ranges::find_if(words, [](const std::string& word) { return kPytest.matches(word); }) + 1,
-                    words.end());
-        if (wasReadAs(run, "pytest-randomly"))
-            words.insert(words.end(), {"-p", "no:randomly"});
-        words.insert(words.end(), {polluter, victim});
-        return words;
+Example exampleOf(const AnalysedRun& run, const Incident& incident) {
+    Example example{run, incident, nullptr, {.formats = run.formats}, parseShellCommand(incident.command)};
+    const auto own =
+        std::ranges::find(run.sessions, Location{incident.artifact, incident.sessionLine}, &SessionInfo::location);
+    if (own != run.sessions.end()) {
+        const auto isSameRunner = [&](const SessionInfo& other) { return other.runner == own->runner; };
+        const auto isOtherRunner = [&](const SessionInfo& other) {
+            return other.artifact == own->artifact && !isSameRunner(other);
+        };
+        example.tool = commandsOf(own->runner);
+        example.session.isParallel = own->parallel;
+        example.session.isNested = std::any_of(run.sessions.begin(), own, isOtherRunner);
+        example.session.isFirst = std::none_of(run.sessions.begin(), own, isSameRunner);
     }
-    if (!wasReadAs(run, "GoogleTest") || words.empty())
-        return {};
-    // GoogleTest cannot be given an order, so it gets enough shuffles to hit on the right one.
-    std::erase_if(words, [](const std::string& word) { return word.starts_with("--gtest_"); });
-    words.insert(words.end(), {"--gtest_filter=" + polluter + ':' + victim, "--gtest_shuffle", "--gtest_repeat=20"});
-    return words;
+    // A shell reports a crash with the command as its script spells it, "$@" and all. The run's command stands in for
+    // that only where it started the same session.
+    if (!example.command && own == run.sessions.begin())
+        example.command = parseShellCommand(run.command);
+    if (example.command && (own != run.sessions.end() || incident.test) && onlyPrepares(*example.command))
+        example.command.reset();
+    return example;
+}
+
+/// The suspected tests that ran before the victim, in their order. Empty if one ran in another session, since no one
+/// command then runs them all.
+std::vector<std::string> earlierSuspects(const Example& example, std::span<const Suspect> suspects) {
+    const Incident& incident = example.incident;
+    std::map<std::string_view, LineNumber> lastStarts;
+    for (const Suspect& suspect : suspects) {
+        if (suspect.kind == SuspectKind::EarlierTest)
+            lastStarts[suspect.value] = 0;
+    }
+    for (const TestResult& result : example.run.results) {
+        if (lastStarts.empty() || result.artifact != incident.artifact || result.line > incident.line)
+            continue;
+        if (result.test == incident.test && result.line >= incident.sessionLine && isBad(result.status))
+            break;
+        if (const auto suspect = lastStarts.find(result.test.text()); suspect != lastStarts.end())
+            suspect->second = result.line;
+    }
+    std::vector<std::string> tests;
+    for (const auto& [test, line] : lastStarts) {
+        if (line != 0 && line < incident.sessionLine)
+            return {};
+        if (line != 0)
+            tests.emplace_back(test);
+    }
+    std::ranges::stable_sort(tests, {}, [&](const std::string& test) { return lastStarts.at(test); });
+    return tests;
+}
+
+std::optional<Reproduction> suspectsThenVictim(const Example& example, std::span<const Suspect> suspects) {
+    if (!example.tool || !example.tool->withTestsInOrder || !example.incident.test)
+        return std::nullopt;
+    std::vector<std::string> tests = earlierSuspects(example, suspects);
+    const size_t earlier = tests.size();
+    tests.emplace_back(example.incident.test.text());
+    if (earlier == 0 || !std::ranges::all_of(tests, isPlainLine))
+        return std::nullopt;
+    const bool startsTool = example.command && example.tool->isStartedBy(*example.command, example.session);
+    const std::optional<ShellCommand> command =
+        example.tool->withTestsInOrder(startsTool ? example.command : std::nullopt, example.session, tests);
+    if (!command)
+        return std::nullopt;
+    return Reproduction{earlier == 1 ? "the suspect, then its victim" : "the suspects, then their victim",
+                        command->spelling()};
+}
+
+std::optional<Reproduction> asItWasRun(const Example& example) {
+    if (!example.command)
+        return std::nullopt;
+    const std::string seed(example.run.facet("seed"));
+    // The run's seed is that of its first command.
+    const bool hasSeed = !seed.empty() && std::ranges::all_of(seed, isDigit) &&
+                         (example.session.isFirst || example.incident.command == example.run.command);
+    const std::optional<ShellCommand> seeded =
+        hasSeed && example.tool ? example.tool->withSeed(*example.command, example.session, seed) : std::nullopt;
+    if (seeded && seeded != example.command)
+        return Reproduction{"as it was run, with its seed", seeded->spelling()};
+    return Reproduction{"as it was run", example.command->spelling()};
 }
 
 } // namespace
 
-std::vector<std::string> shellWords(std::string_view command) {
-    Words words;
-    std::optional<std::string> word;
-    char quote = 0;
-    for (size_t i = 0; i < command.size(); ++i) {
-        const char c = command[i];
-        if (quote == 0 && contains("|&;<>\n", {&c, 1})) {
-            if (c == '>' && word && toNumber(*word)) // 2>&1
-                word.reset();
-            break;
-        }
-        if (quote != '\'' &&
-            (c == '$' || c == '`' || (quote == 0 && (c == '*' || c == '(') && !contains(word.value_or(""), "="))))
-            return {};
-        if (quote == 0 && isSpace(c)) {
-            if (word)
-                words.push_back(*std::exchange(word, std::nullopt));
-            continue;
-        }
-        std::string& text = word ? *word : word.emplace();
-        if (quote == 0 ? c == '\'' || c == '"' : c == quote)
-            quote = quote == 0 ? c : '\0';
-        else
-            text += c == '\\' && quote != '\'' && i + 1 < command.size() &&
-                            (quote == 0 || contains("\"\\$`", command.substr(i + 1, 1)))
-                        ? command[++i]
-                        : c;
-    }
-    if (word)
-        words.push_back(*word);
-    return quote == 0 ? words : Words();
-}
-
 std::vector<Reproduction> reproductionsOf(const Collection& collection, const GroupTally& tally,
                                           const GroupSuspects* found) {
-    // From a run that has the strongest suspect, since its command then has the right variant.
-    const RunId example = found && !found->suspects.empty() ? found->suspects[0].runsWith[0].run : tally.runs[0];
-    const Incident& incident = collection[*std::ranges::find(tally.occurrences, example, &IncidentRef::run)];
-    const AnalysedRun& run = collection[example];
-    Words words = shellWords(incident.command);
-    if (words.empty())
-        words = shellWords(run.command);
-
+    const std::span<const Suspect> suspects = found ? std::span(found->suspects) : std::span<const Suspect>();
+    const RunId run = bestRunOf(tally, suspects);
+    const Example example =
+        exampleOf(collection[run], collection[*std::ranges::find(tally.occurrences, run, &IncidentRef::run)]);
     std::vector<Reproduction> all;
-    for (const Suspect& suspect : found ? std::span(found->suspects) : std::span<const Suspect>()) {
-        const Words pair = suspect.kind == SuspectKind::EarlierTest && incident.test && all.empty()
-                               ? polluterThenVictim(words, run, suspect.value, std::string(incident.test.text()))
-                               : Words();
-        if (!pair.empty())
-            all.push_back({"the suspect, then its victim", quoted(pair)});
+    for (const std::optional<Reproduction>& one : {suspectsThenVictim(example, suspects), asItWasRun(example)}) {
+        if (one)
+            all.push_back(*one);
     }
-    if (const Words seeded = withSeed(words, run); !words.empty())
-        all.push_back({seeded == words ? "as it was run" : "as it was run, with its seed", quoted(seeded)});
     return all;
 }
 

@@ -185,16 +185,6 @@ private slots:
             QVERIFY(othersHaveIt || suspects[0].value == "pool is low");
         }
     }
-
-    void aRecordedCommandCannotSmuggleAnother() {
-        using Words = std::vector<std::string>;
-        QCOMPARE(shellWords("A='x y' ./t --gtest_filter=a.* \"q \\\" r\" 2>&1 | tee log"),
-                 (Words{"A=x y", "./t", "--gtest_filter=a.*", "q \" r"}));
-        QCOMPARE(shellWords("./t; rm -r x"), Words{"./t"});
-        QCOMPARE(shellWords("./t $(rm -r x)"), Words());
-        QCOMPARE(shellWords("./t 'open"), Words());
-        QCOMPARE(qs(shellQuoted("t[it's; ok]")), "'t[it'\\''s; ok]'");
-    }
 };
 
 FLAKESCOPE_TEST(SuspectsTest)
