@@ -17,7 +17,7 @@ flakescope_library(formats formats PUBLIC flakescope_input flakescope_rules PRIV
 flakescope_library(assemble assemble PUBLIC flakescope_formats)
 flakescope_library(grouping grouping PUBLIC flakescope_formats)
 flakescope_library(stats stats PUBLIC flakescope_grouping)
-flakescope_library(snapshot snapshot PUBLIC flakescope_assemble flakescope_stats)
+flakescope_library(snapshot snapshot PUBLIC flakescope_assemble flakescope_stats PRIVATE PkgConfig::XXHash)
 flakescope_library(search search PUBLIC flakescope_snapshot)
 flakescope_library(suspects suspects PUBLIC flakescope_snapshot)
 flakescope_library(compare compare PUBLIC flakescope_suspects)

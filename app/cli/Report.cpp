@@ -1,5 +1,6 @@
 #include "app/cli/Input.h"
 #include "app/cli/Output.h"
+#include "app/cli/Terminal.h"
 #include "report/JsonReport.h"
 #include "views/pdf/Pdf.h"
 
@@ -10,6 +11,8 @@ ExitStatus report(const ReportOptions& options, const InputOptions& input, const
     const auto shared = std::make_shared<const Snapshot>(collection, filterOf(input, *collection));
     const Snapshot& snapshot = *shared;
     const Suspects suspects = options.skipsSuspects ? Suspects() : findSuspects(snapshot, input.jobs);
+    for (const std::string& caveat : caveatsOf(suspects))
+        warn(caveat);
     const SummaryInput summary{snapshot, options.skipsSuspects ? nullptr : &suspects};
     write(
         {.document = [&](const Extent& extent) { return summaryDocument(summary, extent); },
@@ -19,9 +22,11 @@ ExitStatus report(const ReportOptions& options, const InputOptions& input, const
 
     if (statusOf(*collection) != ExitStatus::Ok)
         return ExitStatus::Trouble;
-    const Outcome mildest = options.failOn == FailOn::Crash ? Outcome::Crashed : Outcome::Incomplete;
-    const bool trips =
-        options.failOn && !snapshot.runsWhere([&](const AnalysedRun& run) { return run.outcome <= mildest; }).empty();
+    const auto isUnwanted = [&](const AnalysedRun& run) {
+        return options.failOn == FailOn::Crash ? run.outcome == Outcome::Crashed
+                                               : isTrouble(run.outcome) || run.outcome == Outcome::Incomplete;
+    };
+    const bool trips = options.failOn && !snapshot.runsWhere(isUnwanted).empty();
     return trips ? ExitStatus::Tripped : ExitStatus::Ok;
 }
 

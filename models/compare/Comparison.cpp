@@ -1,7 +1,7 @@
 #include "compare/Comparison.h"
 
 #include "compare/GroupMatching.h"
-#include "suspects/Cohort.h"
+#include "suspects/CountedRuns.h"
 #include "text/Strings.h"
 
 #include <algorithm>

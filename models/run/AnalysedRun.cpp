@@ -22,7 +22,7 @@ std::string_view AnalysedRun::facet(std::string_view name) const {
 }
 
 const std::string& AnalysedRun::pathOf(ArtifactId artifact) const {
-    return artifact == ArtifactId() ? path : artifacts.at(artifact.value())->path;
+    return artifact == kMainArtifact ? path : artifacts.at(artifact.value())->path;
 }
 
 std::string AnalysedRun::placeOf(Location location) const {

@@ -6,6 +6,10 @@
 
 namespace flakescope {
 
+std::string Artifact::place() const {
+    return (file.starts_with('/') || file.starts_with("./") ? "" : "./") + file + memberName;
+}
+
 std::string_view withoutExtensions(std::string_view path) {
     if (const size_t hash = path.rfind('#'); hash != std::string_view::npos && toNumber(path.substr(hash + 1)))
         path = path.substr(0, hash);

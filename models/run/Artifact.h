@@ -22,7 +22,7 @@ struct FileStamp {
     bool operator==(const FileStamp&) const = default;
 };
 
-/// A file, or a member of an archive. Its text is not kept.
+/// A file, or a member of an archive. Its text is not kept; snapshot/Identity.h gives a hash of it.
 struct Artifact {
     std::string path; ///< as shown: relative to the folder that was opened
     std::string file;
@@ -31,6 +31,10 @@ struct Artifact {
     LineNumber lineCount = 0;
     std::vector<Landmark> landmarks;       ///< sparse and ascending
     std::shared_ptr<const void> keepAlive; ///< holds the copy of a pipe, which cannot be read twice
+    std::string memberName;                ///< "/job/1.txt" inside an archive, else empty
+
+    /// Where it really lies, as a path with at least one slash. Shown paths can make neighbours of any two files.
+    std::string place() const;
 };
 
 /// The path without what is only packaging: "job.log.gz#2" is "job".

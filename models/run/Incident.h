@@ -16,6 +16,10 @@ enum class IncidentKind : uint8_t {
 };
 
 std::string_view nameOf(IncidentKind kind);
+/// For sorting: crashes first, and findings last.
+constexpr int rankOf(IncidentKind kind) {
+    return kind == IncidentKind::Crash ? 0 : kind == IncidentKind::Failure ? 1 : 2;
+}
 
 struct QuotedLine {
     LineNumber line = 0;

@@ -22,6 +22,7 @@ constexpr size_t kResultsPerLog = 5'000'000;
 constexpr size_t kSessionsPerLog = 200'000;
 constexpr size_t kStreamsPerLog = 100'000;
 constexpr size_t kFacetsPerLog = 100'000;
+constexpr size_t kArtifactsPerRun = 1 << 16; ///< what an ArtifactId can count
 constexpr size_t kXmlBytes = 128 << 20;
 constexpr size_t kXmlTags = 2'000'000;
 constexpr int kXmlDepth = 64;

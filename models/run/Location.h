@@ -4,8 +4,9 @@
 
 namespace flakescope {
 
-/// A position in Run::artifacts. The default is the run's main artifact.
+/// A position in Run::artifacts.
 using ArtifactId = Index<struct ArtifactTag, uint16_t>;
+constexpr ArtifactId kMainArtifact;
 
 /// Where a piece of evidence stands. Its byte offset follows from Artifact::landmarks, so that millions of test results
 /// need not each hold one.

@@ -37,10 +37,16 @@ Counts& Counts::operator+=(const Counts& other) {
 
 std::optional<uint32_t> Run::mainIncident() const {
     const auto first = std::ranges::min_element(
-        incidents, {}, [](const Incident& incident) { return std::pair(incident.retried, incident.kind); });
+        incidents, {}, [](const Incident& incident) { return std::pair(incident.retried, rankOf(incident.kind)); });
     if (first == incidents.end())
         return std::nullopt;
     return static_cast<uint32_t>(first - incidents.begin());
+}
+
+std::span<const TestResult> Run::mainResults() const {
+    if (results.empty() || results.back().artifact == kMainArtifact)
+        return results;
+    return {results.begin(), std::ranges::upper_bound(results, kMainArtifact, {}, &TestResult::artifact)};
 }
 
 } // namespace flakescope

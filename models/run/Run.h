@@ -1,17 +1,19 @@
 #pragma once
 
 #include "run/Artifact.h"
+#include "run/Facets.h"
 #include "run/Incident.h"
 #include "run/Time.h"
 
+#include <algorithm>
 #include <array>
-#include <map>
+#include <span>
 #include <utility>
 
 namespace flakescope {
 
-/// The first that applies.
 enum class Outcome : uint8_t { Crashed, TimedOut, Failed, Incomplete, Passed, Unknown };
+/// A run has the first of these that applies.
 inline constexpr std::array<Outcome, 6> kOutcomes{Outcome::Crashed,    Outcome::TimedOut, Outcome::Failed,
                                                   Outcome::Incomplete, Outcome::Passed,   Outcome::Unknown};
 
@@ -19,9 +21,19 @@ inline constexpr std::array<Outcome, 6> kOutcomes{Outcome::Crashed,    Outcome::
 std::string_view nameOf(Outcome outcome);
 /// For people: "timed out".
 std::string_view wordFor(Outcome outcome);
+/// Whether a run to which both apply has `one`.
+constexpr bool takesPrecedence(Outcome one, Outcome other) {
+    return std::find(kOutcomes.begin(), kOutcomes.end(), one) < std::find(kOutcomes.begin(), kOutcomes.end(), other);
+}
+constexpr bool endedAbruptly(Outcome outcome) {
+    return outcome == Outcome::Crashed || outcome == Outcome::TimedOut;
+}
+constexpr bool isTrouble(Outcome outcome) {
+    return endedAbruptly(outcome) || outcome == Outcome::Failed;
+}
 
 enum class Status : uint8_t {
-    Unfinished, ///< it began, and the log has no verdict on it
+    Unfinished, ///< it began, and the log does not say how it ended
     Skipped,
     Expected, ///< marked as an expected failure: neither a pass nor a failure, whichever way it went
     Passed,
@@ -33,11 +45,20 @@ enum class Status : uint8_t {
 
 std::string_view wordFor(Status status);
 constexpr bool isBad(Status status) {
-    return status > Status::Passed;
+    return status == Status::Failed || status == Status::Error || status == Status::TimedOut ||
+           status == Status::Crashed;
 }
 /// Whether the attempt counts in the test's denominator.
 constexpr bool didRun(Status status) {
-    return status >= Status::Passed;
+    return status == Status::Passed || isBad(status);
+}
+
+/// Of several attempts, the one that comes last here stands for all.
+inline constexpr std::array kStatusesBySeverity{Status::Unfinished, Status::Skipped, Status::Expected, Status::Passed,
+                                                Status::Failed,     Status::Error,   Status::TimedOut, Status::Crashed};
+constexpr size_t severityOf(Status status) {
+    return static_cast<size_t>(std::find(kStatusesBySeverity.begin(), kStatusesBySeverity.end(), status) -
+                               kStatusesBySeverity.begin());
 }
 
 /// One attempt at one test. There can be millions, so it is small.
@@ -70,15 +91,13 @@ struct SessionInfo {
     std::string_view runner; ///< a string literal
     LineNumber line = 0;
     bool finished = false;
-    bool namesPasses = true; ///< false for pytest's dots and their like
+    bool namesPasses = true; ///< false where a pass is only a dot, or part of a total
     bool parallel = false;   ///< its tests ran in several processes
     ArtifactId artifact;
     bool isReportFile = false; ///< it was read from a file of results, and not from console output
 
     Location location() const { return {artifact, line}; }
 };
-
-using Facets = std::map<std::string, std::string, std::less<>>;
 
 /// What the artifacts of one CI job or trial say together. It does not depend on any other run.
 struct Run {
@@ -90,8 +109,9 @@ struct Run {
     Outcome outcome = Outcome::Unknown;
     Location outcomeAt;      ///< what best shows the outcome
     bool isCutShort = false; ///< its header promises an exit status, which is missing, so it might yet have crashed
+    bool reportsNamePasses = false; ///< the log does not name its passing tests, but its reports name them all
     Counts counts;
-    std::vector<SessionInfo> sessions;
+    std::vector<SessionInfo> sessions;     ///< by location
     std::vector<TestResult> results;       ///< by location
     std::vector<Incident> incidents;       ///< by location
     std::vector<TestName> retried;         ///< failed, then passed
@@ -103,6 +123,15 @@ struct Run {
 
     /// The first crash, else the first failure, else the first finding.
     std::optional<uint32_t> mainIncident() const;
+    /// Those that stand in the main artifact.
+    std::span<const TestResult> mainResults() const;
+    /// Whether its main artifact is a report file rather than a log.
+    bool isReport() const {
+        return !sessions.empty() && sessions[0].isReportFile && sessions[0].artifact == kMainArtifact;
+    }
+    /// Whether it is one of several sessions that a log was split into.
+    bool isSplitOff() const { return firstLine != 1 || lastLine != kLastLine; }
+    bool logNamesPasses() const { return std::ranges::all_of(sessions, &SessionInfo::namesPasses); }
 };
 
 } // namespace flakescope

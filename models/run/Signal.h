@@ -31,7 +31,7 @@ enum class Signal : uint8_t {
 std::string_view nameOf(Signal signal);
 /// From "SIGSEGV" or "SEGV".
 std::optional<Signal> signalNamed(std::string_view name);
-/// By Linux's numbering. Other systems differ, so a name is the better witness where a log has both.
+/// By Linux's numbering. Other systems differ, so a name is more reliable where a log has both.
 std::optional<Signal> signalNumbered(int64_t number);
 /// 128+N and -N are signal N; Windows' status codes for faults map to the nearest signal.
 std::optional<Signal> signalOfExitCode(int64_t code);

@@ -97,24 +97,38 @@ std::vector<LineNumber> searchLog(const LogText& log, const Query& query, const 
 }
 
 std::vector<RunHits> searchLogs(const Collection& collection, std::span<const RunId> runs, const Query& query,
-                                const std::stop_token& stop) {
+                                const std::stop_token& stop, std::vector<RunId>* unread) {
     if (query.isEmpty() || query.error())
         return {};
-    std::vector<RunHits> byRun(collection.runs.size());
-    reread(collection, runs, 0, stop, [&]() -> LogReader {
-        return [&, searcher = std::make_shared<Searcher>(query)](std::span<const RunId> inLog, TextStream& text) {
+    std::vector<std::vector<RunHits>> byArtifact(collection.runs.size()); // each is filled by one thread
+    for (const RunId run : runs)
+        byArtifact[run.value()].resize(collection[run].artifacts.size());
+    const auto makeReader = [&]() -> ArtifactReader {
+        return [&, searcher = std::make_shared<Searcher>(query)](std::span<const RunId> inLog, ArtifactId artifact,
+                                                                 TextStream& text) {
+            const bool mayBeSplit = artifact == kMainArtifact;
             searcher->search(text, stop, [&](LineNumber line, std::string_view matched) {
-                while (!inLog.empty() && collection[inLog[0]].lastLine < line)
+                while (mayBeSplit && !inLog.empty() && collection[inLog[0]].lastLine < line)
                     inLog = inLog.subspan(1);
-                if (!inLog.empty() && collection[inLog[0]].firstLine <= line && byRun[inLog[0].value()].count++ == 0)
-                    byRun[inLog[0].value()].first = {line, printable(shortened(trim(matched), 300))};
+                if (inLog.empty() || (mayBeSplit && line < collection[inLog[0]].firstLine))
+                    return;
+                if (RunHits& hits = byArtifact[inLog[0].value()][artifact.value()]; hits.count++ == 0)
+                    hits = {inLog[0], 1, {line, printable(shortened(trim(matched), 300))}, artifact};
             });
         };
-    });
+    };
+    std::vector<RunId> lost =
+        reread(collection, runs, {.allArtifacts = true, .evenIfChanged = true, .stop = stop}, makeReader);
+    if (unread)
+        *unread = std::move(lost);
     std::vector<RunHits> found;
     for (const RunId run : runs) {
-        if (RunHits& hits = byRun[run.value()]; hits.count > 0)
-            found.push_back({run, hits.count, std::move(hits.first)});
+        for (RunHits& hits : byArtifact[run.value()]) {
+            if (!found.empty() && found.back().run == run)
+                found.back().count += hits.count;
+            else if (hits.count > 0)
+                found.push_back(std::move(hits));
+        }
     }
     return found;
 }

@@ -33,10 +33,14 @@ struct RunHits {
     RunId run;
     size_t count = 0; ///< of lines
     QuotedLine first;
+    ArtifactId artifact; ///< that `first` is in
+
+    Location location() const { return {artifact, first.line}; }
 };
 
-/// Those of `runs` whose logs match, in the same order.
+/// Those of `runs` with a match in any of their artifacts, as these are now, in the same order. The runs with an
+/// artifact that can no longer be read are put in `unread`.
 std::vector<RunHits> searchLogs(const Collection& collection, std::span<const RunId> runs, const Query& query,
-                                const std::stop_token& stop = {});
+                                const std::stop_token& stop = {}, std::vector<RunId>* unread = nullptr);
 
 } // namespace flakescope

@@ -35,7 +35,8 @@ std::vector<FacetInfo> listFacets(const std::vector<AnalysedRun>& runs) {
         facets.push_back({std::string(name), std::move(values.counts)});
     }
     // What the user put in the names is what they are comparing.
-    std::ranges::stable_partition(facets, [](const FacetInfo& facet) { return facet.name.starts_with("variant"); });
+    std::ranges::stable_partition(facets,
+                                  [](const FacetInfo& facet) { return roleOf(facet.name) == FacetRole::Variant; });
     return facets;
 }
 
@@ -45,7 +46,7 @@ bool FacetInfo::isUseful() const {
     constexpr size_t kMostClasses = 40;
     const bool isShared =
         values.size() == 2 || std::ranges::any_of(values, [](const auto& entry) { return entry.second > 1; });
-    return values.size() > 1 && values.size() <= kMostClasses && isShared && name != "number" && name != "seed";
+    return values.size() > 1 && values.size() <= kMostClasses && isShared && !isPerRun(roleOf(name));
 }
 
 std::optional<RunId> Collection::runAt(std::string_view path) const {
@@ -59,6 +60,18 @@ std::optional<RunId> Collection::runAt(std::string_view path) const {
 const FacetInfo* Collection::facetNamed(std::string_view name) const {
     const auto found = std::ranges::find(facets, name, &FacetInfo::name);
     return found == facets.end() ? nullptr : &*found;
+}
+
+std::vector<const AnalysedRun*> Collection::ungathered() const {
+    std::vector<const AnalysedRun*> all;
+    all.reserve(runs.size() + parts.size());
+    for (const std::vector<AnalysedRun>* list : {&runs, &parts}) {
+        for (const AnalysedRun& run : *list) {
+            if (run.artifacts.size() == 1)
+                all.push_back(&run);
+        }
+    }
+    return all;
 }
 
 std::string Collection::title() const {

@@ -18,7 +18,9 @@ struct Collection {
     Rules rules; ///< the defaults, and all that was added to them
     std::shared_ptr<NamePool> names;
     std::vector<AnalysedRun> runs; ///< in natural order of their paths
-    std::vector<RunId> inOrder;    ///< by time if hasTimes, else as `runs`
+    /// What each artifact of the runs that have several says alone, for the next load.
+    std::vector<AnalysedRun> parts;
+    std::vector<RunId> inOrder; ///< by time if hasTimes, else as `runs`
     bool hasTimes = false;
     bool isSplit = false;
     Grouping grouping;
@@ -30,6 +32,8 @@ struct Collection {
     const Group& operator[](GroupId id) const { return grouping[id]; }
     std::optional<RunId> runAt(std::string_view path) const;
     const FacetInfo* facetNamed(std::string_view name) const;
+    /// The runs as they were before they were gathered: each has one artifact.
+    std::vector<const AnalysedRun*> ungathered() const;
     /// For a heading: the folder's or the file's name, or how many were opened.
     std::string title() const;
 

@@ -10,6 +10,7 @@ namespace {
 bool mentions(const Collection& collection, RunId id, std::string_view text) {
     const AnalysedRun& run = collection[id];
     if (containsIgnoringCase(run.path, text) ||
+        std::ranges::any_of(run.artifacts, [&](const auto& one) { return containsIgnoringCase(one->path, text); }) ||
         std::ranges::any_of(run.facets, [&](const auto& facet) { return containsIgnoringCase(facet.second, text); }))
         return true;
     for (uint32_t index = 0; index < run.incidents.size(); ++index) {

@@ -18,7 +18,7 @@ std::vector<RunLine> atOutcomes(std::span<const RunId> runs);
 
 /// Which runs count. A run must meet every part that is set.
 struct Filter {
-    std::string text; ///< part of its path, a facet's value, or an incident's test, message or group title, in any case
+    std::string text; ///< part of a path, a facet's value, or an incident's test, message or group title, in any case
     std::optional<Outcome> outcome;
     std::map<std::string, std::set<std::string, std::less<>>> facets; ///< any of the values of each
     std::string group;                                                ///< its id

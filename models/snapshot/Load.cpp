@@ -4,6 +4,9 @@
 #include "input/Discovery.h"
 #include "input/LogFiles.h"
 #include "input/Writers.h"
+#include "run/Limits.h"
+#include "snapshot/Combine.h"
+#include "snapshot/Gather.h"
 #include "snapshot/Parallel.h"
 #include "text/Strings.h"
 
@@ -11,6 +14,9 @@
 
 namespace flakescope {
 namespace {
+
+const std::string kTooManyArtifacts = "belongs to a run of more than " + withCommas(limits::kArtifactsPerRun) +
+                                      " files, of which the rest count as another run";
 
 struct FileResult {
     std::vector<AnalysedRun> runs;
@@ -25,8 +31,9 @@ FileResult readFile(const FoundFile& file, LogParser& parser, const LoadOptions&
         if (!log.name.empty() && isExcluded(path, options.excludes))
             return Visit::Continue;
         ParsedLog parsed = parser.parse(log.text);
-        const auto source = std::make_shared<Artifact>(Artifact{
-            path, file.file, log.member, file.stamp, parsed.lineCount, std::move(parsed.landmarks), file.keepAlive});
+        const auto source =
+            std::make_shared<Artifact>(Artifact{path, file.file, log.member, file.stamp, parsed.lineCount,
+                                                std::move(parsed.landmarks), file.keepAlive, log.name});
         for (size_t i = 0; i < parsed.runs.size(); ++i) {
             AnalysedRun& run = result.runs.emplace_back(AnalysedRun{std::move(parsed.runs[i])});
             run.path = parsed.runs.size() == 1 ? path : path + '#' + std::to_string(i + 1);
@@ -61,16 +68,24 @@ void reuse(const Collection& previous, const std::vector<FoundFile>& files, std:
     std::unordered_map<std::string_view, size_t> byPath;
     for (size_t i = 0; i < files.size(); ++i)
         byFile[files[i].file] = i;
-    for (const AnalysedRun& run : previous.runs) {
+    for (const AnalysedRun* part : previous.ungathered()) {
+        const AnalysedRun& run = *part;
         const auto found = byFile.find(run.artifacts[0]->file);
         if (found == byFile.end() || files[found->second].stamp != run.artifacts[0]->stamp ||
             !run.path.starts_with(files[found->second].path))
             continue;
-        results[found->second].runs.push_back(run);
+        AnalysedRun& copy = results[found->second].runs.emplace_back(run);
+        if (copy.exclusion == Exclusion::Repeated) // that depends on the other files
+            copy.exclusion.reset();
         results[found->second].isReused = true;
         byPath[files[found->second].path] = found->second;
     }
+    for (FileResult& result : results)
+        std::ranges::sort(result.runs, {},
+                          [](const Run& run) { return std::pair(run.artifacts[0]->member, run.firstLine); });
     for (const Problem& problem : previous.problems) {
+        if (problem.message == kTooManyArtifacts)
+            continue;
         std::string_view path = problem.path; // the file's own, or a member's
         while (!byPath.contains(path) && contains(path, "/"))
             path = path.substr(0, path.rfind('/'));
@@ -108,14 +123,42 @@ void holdBack(FileResult& result, Writing writing) {
     if (result.runs.empty() || writing == Writing::No)
         return;
     AnalysedRun& run = result.runs.back();
-    const bool hasVerdict = run.outcome == Outcome::Crashed || run.outcome == Outcome::TimedOut ||
-                            run.outcome == Outcome::Passed ||
-                            (run.outcome == Outcome::Failed && (run.sessions.empty() || run.sessions.back().finished));
-    if (writing == Writing::Perhaps && hasVerdict)
+    const bool hasEnded = run.outcome == Outcome::Crashed || run.outcome == Outcome::TimedOut ||
+                          run.outcome == Outcome::Passed ||
+                          (run.outcome == Outcome::Failed && (run.sessions.empty() || run.sessions.back().finished));
+    if (writing == Writing::Perhaps && hasEnded)
         return;
     run.outcome = Outcome::Incomplete;
     run.outcomeAt.line = run.artifacts[0]->lineCount;
     run.exclusion = Exclusion::BeingWritten;
+}
+
+/// Replaces the parts that belong together by their runs.
+void gatherRuns(Collection& collection) {
+    std::vector<AnalysedRun>& runs = collection.runs;
+    const std::vector<GatheredRun> gathered = gather(runs);
+    ReportedNames names;
+    for (const GatheredRun& run : gathered) {
+        if (const AnalysedRun& main = runs[run.parts[0]]; !main.isReport())
+            names.addLog(main);
+    }
+    for (const GatheredRun& run : gathered) {
+        for (std::span<const size_t> rest = run.parts; !rest.empty();) {
+            const std::span<const size_t> taken = rest.first(std::min(rest.size(), limits::kArtifactsPerRun));
+            rest = rest.subspan(taken.size());
+            AnalysedRun& whole = runs[taken[0]];
+            if (taken.size() > 1) {
+                for (const size_t part : taken)
+                    collection.parts.push_back(std::exchange(runs[part], {}));
+                whole = combine(std::span(collection.parts).last(taken.size()), names);
+            }
+            if (run.isRepeated && !whole.exclusion)
+                whole.exclusion = Exclusion::Repeated;
+            if (!rest.empty())
+                collection.problems.push_back({whole.path, kTooManyArtifacts});
+        }
+    }
+    std::erase_if(runs, [](const AnalysedRun& run) { return run.artifacts.empty(); });
 }
 
 enum class OpenLogs : uint8_t { Count, HoldBack };
@@ -185,6 +228,7 @@ std::shared_ptr<const Collection> loadAll(const std::vector<std::string>& paths,
         std::ranges::move(result.problems, std::back_inserter(collection->problems));
         result = {};
     }
+    gatherRuns(*collection);
     for (Problem& problem : collection->problems)
         problem.path = toUtf8(problem.path);
     collection->analyse(options.jobs);

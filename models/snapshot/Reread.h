@@ -9,12 +9,22 @@ namespace flakescope {
 
 class TextStream;
 
-/// Gets a log's text and those of the runs that are in it: one, unless the log was split by session.
-using LogReader = std::function<void(std::span<const RunId>, TextStream&)>;
+/// Gets an artifact's text and the runs that it is that artifact of: one, unless a log was split by session. A text
+/// that is damaged throws InputError where it did when it was loaded, and the reader may let that pass.
+using ArtifactReader = std::function<void(std::span<const RunId>, ArtifactId, TextStream&)>;
 
-/// Reads the logs of `runs` again, in parallel, and each archive only once. Every thread calls `makeReader` once.
-/// A log that can no longer be read is passed over.
-void reread(const Collection& collection, std::span<const RunId> runs, unsigned jobs, const std::stop_token& stop,
-            const std::function<LogReader()>& makeReader);
+struct RereadOptions {
+    bool allArtifacts = false;  ///< else only each run's main one
+    bool evenIfChanged = false; ///< for a reader that does not go by the line numbers in the runs
+    unsigned jobs = 0;
+    std::stop_token stop;
+};
+
+/// Reads the artifacts of `runs` again, in parallel, and each archive only once. Every thread calls `makeReader` once.
+/// Returns, ascending, the runs of which an artifact has gone, or has changed since it was loaded. What a reader was
+/// given of those must not be used.
+[[nodiscard]] std::vector<RunId> reread(const Collection& collection, std::span<const RunId> runs,
+                                        const RereadOptions& options,
+                                        const std::function<ArtifactReader()>& makeReader);
 
 } // namespace flakescope

@@ -13,15 +13,18 @@ namespace flakescope {
 namespace {
 
 bool differs(const Collection& collection, const std::vector<FoundFile>& files, const std::vector<Writing>& writing) {
-    std::unordered_map<std::string_view, const AnalysedRun*> lastRuns;
-    for (const AnalysedRun& run : collection.runs)
-        lastRuns[run.artifacts[0]->file] = &run;
+    std::unordered_map<std::string_view, const AnalysedRun*> byFile;
+    for (const AnalysedRun* run : collection.ungathered()) {
+        const AnalysedRun*& known = byFile[run->artifacts[0]->file];
+        if (!known || run->exclusion == Exclusion::BeingWritten)
+            known = run;
+    }
     std::unordered_set<std::string_view> unreadable;
     for (const Problem& problem : collection.problems)
         unreadable.insert(problem.path);
     for (size_t i = 0; i < files.size(); ++i) {
-        const auto known = lastRuns.find(files[i].file);
-        if (known == lastRuns.end()) {
+        const auto known = byFile.find(files[i].file);
+        if (known == byFile.end()) {
             if (!unreadable.contains(files[i].path))
                 return true;
             continue;
@@ -30,9 +33,9 @@ bool differs(const Collection& collection, const std::vector<FoundFile>& files, 
         if (run.artifacts[0]->stamp != files[i].stamp ||
             writing[i] == (run.exclusion == Exclusion::BeingWritten ? Writing::No : Writing::Yes))
             return true;
-        lastRuns.erase(known);
+        byFile.erase(known);
     }
-    return !lastRuns.empty();
+    return !byFile.empty();
 }
 
 } // namespace

@@ -92,7 +92,7 @@ std::vector<Attempt> attemptsAt(std::span<const AnalysedRun> runs, std::span<con
         const AnalysedRun& run = runs[id.value()];
         const TestResult* worst = nullptr;
         for (const TestResult& result : run.results) {
-            if (tests.rowOf(result.test) == row && (!worst || result.status > worst->status))
+            if (tests.rowOf(result.test) == row && (!worst || severityOf(result.status) > severityOf(worst->status)))
                 worst = &result;
         }
         if (worst && run.isCounted())

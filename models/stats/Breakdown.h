@@ -48,12 +48,13 @@ Location locationOf(const AnalysedRun& run, const TestResult& result);
 /// Tests by runs. Where there are too many runs, a column is several in a row and has the worst of them.
 class TestMatrix {
 public:
-    /// Ascending in how much it matters. From kFirstStatus on, it is a Status.
+    /// Ascending in how much it matters. From kFirstStatus on, it stands for a Status.
     using Cell = uint8_t;
     static constexpr Cell kNeverReached = 0;
     static constexpr Cell kNotNamed = 1; ///< the log does not name its passing tests
     static constexpr Cell kFirstStatus = 2;
-    static constexpr Cell cellOf(Status status) { return static_cast<Cell>(kFirstStatus + static_cast<Cell>(status)); }
+    static constexpr Cell cellOf(Status status) { return static_cast<Cell>(kFirstStatus + severityOf(status)); }
+    static constexpr Status statusOf(Cell cell) { return kStatusesBySeverity.at(cell - kFirstStatus); }
 
     TestMatrix(std::span<const AnalysedRun> runs, std::span<const RunId> chosen, const TestRows& tests);
 

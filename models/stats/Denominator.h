@@ -6,8 +6,8 @@
 
 namespace flakescope {
 
-/// Sets AnalysedRun::exclusion: a log without tests or a verdict stays out of the rates unless it is one of a series of
-/// trials, and a JUnit XML file stays out beside the console log of its session.
+/// Sets AnalysedRun::exclusion, unless loading has. A log without tests or an outcome stays out of the rates unless it
+/// is one of a series.
 void decideWhatCounts(std::span<AnalysedRun> runs);
 
 } // namespace flakescope

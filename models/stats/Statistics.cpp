@@ -116,6 +116,8 @@ Split bestSplit(std::span<const uint32_t> hits, uint32_t tries, double alpha) {
 
     constexpr int kExceedancesToFail = 10;
     const auto rounds = static_cast<int>(std::min(kExceedancesToFail / alpha, 1e6));
+    if (1.0 / (rounds + 1) > alpha) // not even a split that no permutation matches would pass
+        return split;
     std::mt19937_64 random(hits.size() * 1'000'003 + tries);
     std::vector<uint32_t> drawn(hits.size());
     std::vector<bool> taken(tries);

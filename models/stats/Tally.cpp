@@ -12,8 +12,11 @@ bool isNameless(const SessionInfo& session) {
     return session.finished && !session.namesPasses;
 }
 
-std::string_view runnerAt(const AnalysedRun& run, LineNumber line) {
-    const auto next = std::ranges::upper_bound(run.sessions, line, {}, &SessionInfo::line);
+/// A test that only a report names was run by the log's runner that hides its passes.
+std::string_view runnerOf(const AnalysedRun& run, const TestResult& result) {
+    if (result.artifact != kMainArtifact && logHidesPasses(run))
+        return std::ranges::find_if(run.sessions, isNameless)->runner;
+    const auto next = std::ranges::upper_bound(run.sessions, result.location(), {}, &SessionInfo::location);
     return next == run.sessions.begin() ? std::string_view() : (next - 1)->runner;
 }
 
@@ -69,6 +72,10 @@ bool isUnexplained(const AnalysedRun& run) {
 }
 
 bool hidesPasses(const AnalysedRun& run) {
+    return !run.reportsNamePasses && logHidesPasses(run);
+}
+
+bool logHidesPasses(const AnalysedRun& run) {
     return std::ranges::any_of(run.sessions, isNameless);
 }
 
@@ -104,7 +111,7 @@ std::vector<TestTally> tallyTests(std::span<const AnalysedRun> runs, std::span<c
             Counter& counter = counters[result.test.index()];
             if (!counter.test) {
                 counter.test = result.test;
-                counter.runner = runnerAt(run, result.line);
+                counter.runner = runnerOf(run, result);
             }
             ++counter.byStatus[static_cast<size_t>(result.status)];
             if (didRun(result.status) && std::exchange(counter.lastRun, id.value()) != id.value()) {
@@ -193,7 +200,7 @@ std::vector<GroupTally> tallyGroups(std::span<const AnalysedRun> runs, std::span
     }
     std::erase_if(tallies, [](const GroupTally& tally) { return tally.runs.empty(); });
     std::ranges::sort(tallies, {}, [&](const GroupTally& tally) {
-        return std::tuple(grouping[tally.group].kind, -static_cast<int64_t>(tally.runs.size()),
+        return std::tuple(rankOf(grouping[tally.group].kind), -static_cast<int64_t>(tally.runs.size()),
                           std::string_view(grouping[tally.group].id));
     });
     return tallies;

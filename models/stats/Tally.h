@@ -46,10 +46,6 @@ struct GroupTally {
     std::vector<std::pair<TestName, uint32_t>> tests; ///< commonest first; the null name is "no test"
 };
 
-constexpr bool isTrouble(Outcome outcome) {
-    return outcome <= Outcome::Failed;
-}
-
 Summary summarise(std::span<const AnalysedRun> runs, std::span<const RunId> chosen);
 /// Worst first.
 std::vector<TestTally> tallyTests(std::span<const AnalysedRun> runs, std::span<const RunId> chosen);
@@ -61,7 +57,9 @@ std::vector<GroupTally> tallyGroups(std::span<const AnalysedRun> runs, std::span
 /// Whether the run counts as failed, by an exit status or a runner's total, and yet is in no group.
 bool isUnexplained(const AnalysedRun& run);
 
-/// Whether the run's log could hide passes of a test by not naming them.
+/// Whether a test could have passed in the run without being named in any of its artifacts.
 bool hidesPasses(const AnalysedRun& run);
+/// The same for its main artifact alone.
+bool logHidesPasses(const AnalysedRun& run);
 
 } // namespace flakescope

@@ -2,24 +2,31 @@
 
 #include "stats/Statistics.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace flakescope {
 namespace {
 
 /// What a person would look at first, where several facets mark the same runs.
 int preference(std::string_view name) {
-    return name == "seed" ? 2 : name.starts_with("variant") ? 0 : 1;
+    const FacetRole role = roleOf(name);
+    return role == FacetRole::Variant ? 0 : role == FacetRole::Seed ? 2 : 1;
 }
 
-/// The stratum of each window has a bit for each suspect that holds in it.
-double pGiven(const std::vector<Window>& windows, size_t hits, const std::vector<uint32_t>& strata,
+/// Runs are compared only with those in which the same of the `named` suspects hold.
+double pGiven(const std::vector<LineRange>& ranges, size_t hits, const std::vector<const Candidate*>& named,
               const Candidate& candidate) {
-    std::map<uint32_t, std::pair<Rate, Rate>> tables;
-    for (size_t i = 0; i < windows.size(); ++i) {
-        auto& [with, without] = tables[strata[i]];
-        (candidate.find(windows[i]) != 0 ? with : without).add(i < hits);
+    std::map<std::vector<bool>, std::pair<Rate, Rate>> tables;
+    std::vector<bool> holding(named.size());
+    for (size_t i = 0; i < ranges.size(); ++i) {
+        for (size_t other = 0; other < named.size(); ++other)
+            holding[other] = named[other]->find(ranges[i]) != 0;
+        auto& [with, without] = tables[holding];
+        (candidate.find(ranges[i]) != 0 ? with : without).add(i < hits);
     }
     std::vector<std::pair<Rate, Rate>> list;
     list.reserve(tables.size());
@@ -28,31 +35,31 @@ double pGiven(const std::vector<Window>& windows, size_t hits, const std::vector
     return stratifiedP(list);
 }
 
-Suspect suspectOf(const CountedRuns& trials, const std::vector<Window>& windows, size_t hits,
+Suspect suspectOf(const CountedRuns& counted, const std::vector<LineRange>& ranges, size_t hits,
                   const Candidate& candidate) {
     Suspect suspect{.kind = candidate.kind, .value = candidate.value, .p = candidate.p};
-    for (size_t i = 0; i < windows.size(); ++i) {
-        const LineNumber line = candidate.find(windows[i]);
+    for (size_t i = 0; i < ranges.size(); ++i) {
+        const LineNumber line = candidate.find(ranges[i]);
         (line != 0 ? suspect.with : suspect.without).add(i < hits);
         (line != 0 ? suspect.runsWith : suspect.runsWithout)
-            .push_back({trials.idOf(windows[i].trial), {.line = line == kLastLine ? 0 : line}});
+            .push_back({counted.idOf(ranges[i].position), {.line = line == kLastLine ? 0 : line}});
     }
     return suspect;
 }
 
 } // namespace
 
-FacetCandidates::FacetCandidates(const CountedRuns& trials) : m_trials(trials) {
+FacetCandidates::FacetCandidates(const CountedRuns& counted) : m_counted(counted) {
     std::map<std::pair<std::string_view, std::string_view>, std::vector<uint32_t>> runsOf;
-    for (uint32_t trial = 0; trial < trials.size(); ++trial) {
-        for (const auto& [name, value] : trials[trial].facets) {
-            if (name != "number") // the onset's matter
-                runsOf[{name, value}].push_back(trial);
+    for (uint32_t position = 0; position < counted.size(); ++position) {
+        for (const auto& [name, value] : counted[position].facets) {
+            if (roleOf(name) != FacetRole::Number) // an onset covers that
+                runsOf[{name, value}].push_back(position);
         }
     }
     std::map<std::vector<uint32_t>, std::vector<std::pair<std::string_view, std::string_view>>> byRuns;
     for (auto& [facet, runs] : runsOf) {
-        if (runs.size() >= kFewestHits && runs.size() < trials.size())
+        if (runs.size() >= kFewestHits && runs.size() < counted.size())
             byRuns[std::move(runs)].push_back(facet);
     }
     for (const auto& [runs, facets] : byRuns)
@@ -60,20 +67,20 @@ FacetCandidates::FacetCandidates(const CountedRuns& trials) : m_trials(trials) {
             *std::ranges::min_element(facets, {}, [](const auto& facet) { return preference(facet.first); }));
 }
 
-std::vector<Candidate> FacetCandidates::passing(const Cohort& cohort, double alpha) const {
+std::vector<Candidate> FacetCandidates::passing(const ComparedRuns& compared, double alpha) const {
     std::map<std::pair<std::string_view, std::string_view>, uint32_t> hits;
-    for (const Window& hit : cohort.hits) {
-        for (const auto& [name, value] : m_trials[hit.trial].facets) {
+    for (const LineRange& hit : compared.hits) {
+        for (const auto& [name, value] : m_counted[hit.position].facets) {
             if (m_values.contains({name, value}))
                 ++hits[{name, value}];
         }
     }
-    Screen screen(cohort, alpha / static_cast<double>(std::max<size_t>(m_values.size(), 1)), 1);
+    Screen screen(compared, alpha / static_cast<double>(std::max<size_t>(m_values.size(), 1)), 1);
     std::vector<Candidate> passed;
     for (const auto& [facet, count] : hits) {
         Candidate candidate{SuspectKind::Facet, std::string(facet.first) + '=' + std::string(facet.second),
-                            [&trials = m_trials, wanted = facet](const Window& window) {
-                                return trials[window.trial].facet(wanted.first) == wanted.second ? kLastLine : 0;
+                            [&counted = m_counted, wanted = facet](const LineRange& range) {
+                                return counted[range.position].facet(wanted.first) == wanted.second ? kLastLine : 0;
                             },
                             count};
         if (count >= kFewestHits && screen.passes(candidate))
@@ -82,30 +89,33 @@ std::vector<Candidate> FacetCandidates::passing(const Cohort& cohort, double alp
     return passed;
 }
 
-std::vector<Candidate> passingTests(const CountedRuns& trials, const Cohort& cohort, double alpha) {
+std::vector<Candidate> passingTests(const CountedRuns& counted, const ComparedRuns& compared, double alpha) {
     struct Count {
         TestName test;
         uint32_t hits = 0;
-        const Window* lastHit = nullptr;
+        const LineRange* lastHit = nullptr;
     };
+    Screen screen(compared, alpha / static_cast<double>(std::max<size_t>(counted.testCount(), 1)), 1);
+    if (!screen.canAnyPass())
+        return {};
     std::unordered_map<uint32_t, Count> counts;
-    for (const Window& hit : cohort.hits) {
-        const std::vector<TestResult>& results = trials[hit.trial].results;
-        for (auto result = std::ranges::lower_bound(results, hit.process, {}, &TestResult::line);
+    for (const LineRange& hit : compared.hits) {
+        const std::span<const TestResult> results = counted[hit.position].mainResults();
+        for (auto result = std::ranges::lower_bound(results, hit.sessionLine, {}, &TestResult::line);
              result != results.end() && result->line < hit.until; ++result) {
             if (Count& count = counts[result->test.index()]; didRun(result->status) && count.lastHit != &hit)
                 count = {result->test, count.hits + 1, &hit};
         }
     }
-    Screen screen(cohort, alpha / static_cast<double>(std::max<size_t>(trials.testCount(), 1)), 1);
     std::vector<Candidate> passed;
     for (const auto& [index, count] : counts) {
-        if (count.hits < kFewestHits || std::ranges::find(cohort.victims, count.test) != cohort.victims.end())
+        if (count.hits < kFewestHits || std::ranges::find(compared.victims, count.test) != compared.victims.end())
             continue;
-        Candidate candidate{SuspectKind::EarlierTest,
-                            {},
-                            [&trials, test = count.test](const Window& window) { return trials.lineOf(test, window); },
-                            count.hits};
+        Candidate candidate{
+            SuspectKind::EarlierTest,
+            {},
+            [&counted, test = count.test](const LineRange& range) { return counted.lineOf(test, range); },
+            count.hits};
         if (screen.passes(candidate)) {
             candidate.value = count.test.text();
             passed.push_back(std::move(candidate));
@@ -114,52 +124,66 @@ std::vector<Candidate> passingTests(const CountedRuns& trials, const Cohort& coh
     return passed;
 }
 
-std::vector<Candidate> passingOnset(const CountedRuns& trials, const Cohort& cohort, double alpha) {
+std::vector<Candidate> passingOnset(const CountedRuns& counted, const ComparedRuns& compared, double alpha) {
     std::vector<uint32_t> positions; // of the hits, among the hits and the controls
     uint32_t unreached = 0;
-    for (const Window& hit : cohort.hits) {
-        const auto next = std::ranges::lower_bound(*cohort.reached, hit.trial, {}, &Window::trial);
-        positions.push_back(static_cast<uint32_t>(next - cohort.reached->begin()) + unreached);
-        unreached += next == cohort.reached->end() || next->trial != hit.trial ? 1 : 0;
+    for (const LineRange& hit : compared.hits) {
+        const auto next = std::ranges::lower_bound(*compared.reached, hit.position, {}, &LineRange::position);
+        positions.push_back(static_cast<uint32_t>(next - compared.reached->begin()) + unreached);
+        unreached += next == compared.reached->end() || next->position != hit.position ? 1 : 0;
     }
-    const Split split = bestSplit(positions, static_cast<uint32_t>(cohort.hits.size()) + cohort.controls, alpha);
+    const Split split = bestSplit(positions, static_cast<uint32_t>(compared.hits.size()) + compared.controls, alpha);
     if (split.p > alpha)
         return {};
-    const uint32_t first = cohort.hits[split.before.hits].trial;
-    return {Candidate{SuspectKind::Onset, trials[first].path,
-                      [first](const Window& window) { return window.trial >= first ? kLastLine : 0; }, split.after.hits,
-                      split.p, alpha}};
+    const uint32_t first = compared.hits[split.before.hits].position;
+    return {Candidate{SuspectKind::Onset, counted[first].path,
+                      [first](const LineRange& range) { return range.position >= first ? kLastLine : 0; },
+                      split.after.hits, split.p, alpha}};
 }
 
-std::vector<Suspect> chooseSuspects(const CountedRuns& trials, const Cohort& cohort, std::vector<Candidate> candidates,
-                                    bool orderIsOnlyByName) {
+GroupSuspects chooseSuspects(const CountedRuns& counted, const ComparedRuns& compared,
+                             std::vector<Candidate> candidates, bool orderIsOnlyByName) {
     constexpr size_t kMostSuspects = 5;
     constexpr size_t kMostCandidates = 200;
     if (candidates.empty())
         return {};
     // Equal counts give equal p only up to rounding.
     const auto strength = [](const Candidate& candidate) {
-        return std::pair(std::round(std::log(candidate.p + 1e-300) * 1e6), candidate.kind);
+        return std::pair(std::round(std::log(candidate.p + 1e-300) * 1e6), rankOf(candidate.kind));
     };
     std::ranges::sort(candidates, {}, [&](const Candidate& one) {
-        return std::tuple(strength(one), one.find(cohort.hits[0]), std::string_view(one.value));
+        return std::tuple(strength(one), one.find(compared.hits[0]), std::string_view(one.value));
     });
-    const std::vector<Window> windows = cohort.everyone();
-    std::vector<uint32_t> strata(windows.size());
-    std::vector<Suspect> suspects;
+    std::vector<const Candidate*> named;
+    const ComparedRuns* judgedOn = nullptr;
+    std::vector<LineRange> ranges;
+    bool hasMore = false;
+    GroupSuspects found;
     for (size_t i = 0; i < candidates.size(); ++i) {
         const Candidate& candidate = candidates[i];
         const bool standsAlone = candidate.kind == SuspectKind::Onset && !orderIsOnlyByName;
-        if (!standsAlone && (i >= kMostCandidates || suspects.size() >= kMostSuspects))
+        if (!standsAlone && (i >= kMostCandidates || hasMore))
             continue;
-        if (!suspects.empty() && !standsAlone &&
-            pGiven(windows, cohort.hits.size(), strata, candidate) > candidate.alpha)
+        if (const ComparedRuns* own = candidate.compared ? candidate.compared : &compared;
+            std::exchange(judgedOn, own) != own)
+            ranges = own->everyone();
+        const size_t hits = judgedOn->hits.size();
+        if (!named.empty() && !standsAlone && pGiven(ranges, hits, named, candidate) > candidate.alpha)
             continue;
-        for (size_t at = 0; at < windows.size(); ++at)
-            strata[at] = strata[at] * 2 + (candidate.find(windows[at]) != 0 ? 1 : 0);
-        suspects.push_back(suspectOf(trials, windows, cohort.hits.size(), candidate));
+        if (!standsAlone && named.size() >= kMostSuspects) {
+            hasMore = true;
+            continue;
+        }
+        named.push_back(&candidate);
+        found.suspects.push_back(suspectOf(counted, ranges, hits, candidate));
     }
-    return suspects;
+    if (hasMore)
+        found.caveats.push_back(
+            fmt::format("A group has more than {} suspects; only the strongest are named.", kMostSuspects));
+    else if (candidates.size() > kMostCandidates)
+        found.caveats.push_back(
+            fmt::format("Only the strongest {} candidates were tried as a further suspect.", kMostCandidates));
+    return found;
 }
 
 } // namespace flakescope

@@ -12,21 +12,21 @@ namespace flakescope {
 /// The facet values that could set runs apart. Those that mark the very same runs count as one.
 class FacetCandidates {
 public:
-    explicit FacetCandidates(const CountedRuns& trials);
+    explicit FacetCandidates(const CountedRuns& counted);
     bool isEmpty() const { return m_values.empty(); }
-    std::vector<Candidate> passing(const Cohort& cohort, double alpha) const;
+    std::vector<Candidate> passing(const ComparedRuns& compared, double alpha) const;
 
 private:
-    const CountedRuns& m_trials;
+    const CountedRuns& m_counted;
     std::set<std::pair<std::string_view, std::string_view>> m_values; ///< name and value
 };
 
-std::vector<Candidate> passingTests(const CountedRuns& trials, const Cohort& cohort, double alpha);
-std::vector<Candidate> passingOnset(const CountedRuns& trials, const Cohort& cohort, double alpha);
+std::vector<Candidate> passingTests(const CountedRuns& counted, const ComparedRuns& compared, double alpha);
+std::vector<Candidate> passingOnset(const CountedRuns& counted, const ComparedRuns& compared, double alpha);
 
 /// Takes the strongest, then tests the rest given it, so that a polluter's neighbours drop out. An onset is kept even
 /// where another suspect explains it, unless `orderIsOnlyByName`.
-std::vector<Suspect> chooseSuspects(const CountedRuns& trials, const Cohort& cohort, std::vector<Candidate> candidates,
-                                    bool orderIsOnlyByName);
+GroupSuspects chooseSuspects(const CountedRuns& counted, const ComparedRuns& compared,
+                             std::vector<Candidate> candidates, bool orderIsOnlyByName);
 
 } // namespace flakescope

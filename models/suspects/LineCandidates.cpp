@@ -1,6 +1,6 @@
 #include "suspects/LineCandidates.h"
 
-#include "text/Pattern.h"
+#include "formats/RunnerLines.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -15,55 +15,64 @@ using Depth = LineIndex::Depth;
 /// A line that more than half of the other runs have is not "rarely in others".
 constexpr double kMostShare = 0.5;
 
-// A runner's progress and headings, which tell of failures without causing any.
-const Pattern kRunnersOwn(
-    R"(\[ ?#%\]$|^(?:\S+\.py )?[.sxXFE]+$|^[-=_~*!. ]+$|^={3,} .* ={3,}$|^\[ (?:FAILED|RUN|OK|SKIPPED) \]|^(?:--- FAIL|FAIL(?:ED)?\b))");
-
-/// One cohort's lines that are still in question.
-struct Contest {
-    struct Contender {
+/// One group's lines that are still in question.
+struct LinesInQuestion {
+    struct Line {
         LineId id;
-        uint32_t example; ///< a trial that has it
+        uint32_t example; ///< the position of a run that has it
         uint32_t hits = 0;
     };
 
-    const Cohort& cohort;
+    ComparedRuns& compared;
     double alpha;
-    std::vector<Contender> contenders;
+    std::vector<Line> lines;
+    size_t lostLogs = 0; ///< that were left out so far
+
+    /// A log that has gone would seem to lack every line.
+    void leaveOutLostLogs(const LineIndex& index) {
+        if (std::exchange(lostLogs, index.lostLogs()) != index.lostLogs())
+            compared.leaveOut([&](uint32_t position) { return index.depthOf(position) == Depth::Lost; });
+    }
 
     /// `scratch` has a 0 for each line, and is left so.
     void enter(const LineIndex& index, std::vector<uint32_t>& scratch) {
-        for (const Window& hit : cohort.hits) {
-            index.sightingsIn(hit.trial).forEach([&](const Sightings::Entry& sighting) {
-                if (sighting.line < hit.until && scratch[sighting.id]++ == 0)
-                    contenders.push_back({sighting.id, hit.trial});
+        leaveOutLostLogs(index);
+        if (!screen(index).canAnyPass())
+            return;
+        for (const LineRange& hit : compared.hits) {
+            index.placesIn(hit.position).forEach([&](const LinePlaces::Entry& place) {
+                if (place.line < hit.until && scratch[place.id]++ == 0)
+                    lines.push_back({place.id, hit.position});
             });
         }
-        for (Contender& contender : contenders)
-            contender.hits = std::exchange(scratch[contender.id], 0);
-        std::erase_if(contenders, [](const Contender& contender) { return contender.hits < kFewestHits; });
+        for (Line& line : lines)
+            line.hits = std::exchange(scratch[line.id], 0);
+        std::erase_if(lines, [](const Line& line) { return line.hits < kFewestHits; });
     }
 
     /// The number of tests only grows, so a line that fails early would also fail in the end.
     Screen screen(const LineIndex& index) const {
-        return {cohort, alpha / static_cast<double>(std::max<size_t>(index.testable(), 1)), kMostShare,
-                [&index](uint32_t trial) { return index.depthOf(trial) != Depth::Unread; }};
+        return {compared, alpha / static_cast<double>(std::max<size_t>(index.testable(), 1)), kMostShare,
+                [&index](uint32_t position) { return index.depthOf(position) != Depth::Unread; }};
     }
 
     void dropHopeless(const LineIndex& index) {
+        leaveOutLostLogs(index);
         Screen sieve = screen(index);
-        std::erase_if(contenders, [&](const Contender& one) {
-            return !sieve.mayPass(one.hits, [&](const Window& window) { return index.find(one.id, window); });
+        std::erase_if(lines, [&](const Line& one) {
+            return !sieve.mayPass(one.hits, [&](const LineRange& range) { return index.find(one.id, range); });
         });
     }
 
-    /// Up to `most` trials from all over the cohort, of those that were read less deeply than `depth`.
-    void pickTrials(const LineIndex& index, Depth depth, size_t most, std::set<uint32_t>& picked) const {
-        const std::vector<Window>& windows = *cohort.reached;
-        const size_t stride = Screen::strideOver(windows.size());
-        for (size_t step = 0; !contenders.empty() && step < windows.size() && most > 0; ++step) {
-            if (const uint32_t trial = windows[step * stride % windows.size()].trial; index.depthOf(trial) < depth) {
-                picked.insert(trial);
+    /// Up to `most` runs from all over the folder, of those that are unread or, with `alsoSkimmed`, only skimmed.
+    void pickRuns(const LineIndex& index, bool alsoSkimmed, size_t most, std::set<uint32_t>& picked) const {
+        const std::vector<LineRange>& ranges = *compared.reached;
+        const size_t stride = Screen::strideOver(ranges.size());
+        for (size_t step = 0; !lines.empty() && step < ranges.size() && most > 0; ++step) {
+            const uint32_t position = ranges[step * stride % ranges.size()].position;
+            if (const Depth depth = index.depthOf(position);
+                depth == Depth::Unread || (alsoSkimmed && depth == Depth::Skimmed)) {
+                picked.insert(position);
                 --most;
             }
         }
@@ -72,25 +81,25 @@ struct Contest {
 
 /// A few lines always take long to rule out. They are skimmed for; if one still stands, all is read for the final
 /// count.
-void readControls(LineIndex& index, std::vector<Contest>& contests, const std::stop_token& stop) {
+void readControls(LineIndex& index, std::vector<LinesInQuestion>& questions, const std::stop_token& stop) {
     constexpr size_t kFewLines = 64;
-    for (size_t perCohort = 4; !stop.stop_requested(); perCohort += perCohort / 4) {
+    for (size_t perGroup = 4; !stop.stop_requested(); perGroup += perGroup / 4) {
         LineIndex::Examples wanted;
         std::set<uint32_t> next;
-        for (Contest& contest : contests) {
-            contest.dropHopeless(index);
-            for (const Contest::Contender& contender : contest.contenders)
-                wanted.emplace(contender.id, contender.example);
-            contest.pickTrials(index, Depth::Skimmed, perCohort, next);
+        for (LinesInQuestion& question : questions) {
+            question.dropHopeless(index);
+            for (const LinesInQuestion::Line& line : question.lines)
+                wanted.emplace(line.id, line.example);
+            question.pickRuns(index, false, perGroup, next);
         }
         const bool isLast = next.empty();
-        for (size_t i = 0; isLast && i < contests.size(); ++i)
-            contests[i].pickTrials(index, Depth::Read, SIZE_MAX, next);
-        const std::vector<uint32_t> trials(next.begin(), next.end());
+        for (size_t i = 0; isLast && i < questions.size(); ++i)
+            questions[i].pickRuns(index, true, SIZE_MAX, next);
+        const std::vector<uint32_t> positions(next.begin(), next.end());
         if (isLast || wanted.size() > kFewLines)
-            index.read(trials, wanted);
+            index.read(positions, wanted);
         else
-            index.skim(trials, wanted);
+            index.skim(positions, wanted);
         if (isLast)
             return;
     }
@@ -98,29 +107,28 @@ void readControls(LineIndex& index, std::vector<Contest>& contests, const std::s
 
 } // namespace
 
-std::vector<std::vector<Candidate>> passingLines(LineIndex& index, const std::vector<Cohort>& cohorts,
-                                                 const std::vector<double>& alphas, const std::stop_token& stop) {
+void searchLines(LineIndex& index, std::span<LineSearch> searches, const std::stop_token& stop) {
     std::set<uint32_t> hits;
-    for (const Cohort& cohort : cohorts)
-        std::ranges::transform(cohort.hits, std::inserter(hits, hits.end()), &Window::trial);
+    for (const LineSearch& search : searches)
+        std::ranges::transform(search.compared.hits, std::inserter(hits, hits.end()), &LineRange::position);
     index.readHits(std::vector<uint32_t>(hits.begin(), hits.end()));
     std::vector<uint32_t> scratch(index.size());
-    std::vector<Contest> contests;
-    contests.reserve(cohorts.size());
-    for (size_t i = 0; i < cohorts.size(); ++i)
-        contests.emplace_back(Contest{cohorts[i], alphas[i]}).enter(index, scratch);
-    readControls(index, contests, stop);
+    std::vector<LinesInQuestion> questions;
+    questions.reserve(searches.size());
+    for (LineSearch& search : searches)
+        questions.emplace_back(LinesInQuestion{search.compared, search.alpha}).enter(index, scratch);
+    readControls(index, questions, stop);
 
-    std::vector<std::vector<std::pair<LineId, Candidate>>> passed(cohorts.size());
+    std::vector<std::vector<std::pair<LineId, Candidate>>> passed(searches.size());
     LineIndex::Examples examples;
-    // A log that has gone would seem to lack every line, so then no line is named.
-    for (size_t i = 0; i < cohorts.size() && !index.hasLostLogs() && !stop.stop_requested(); ++i) {
-        Screen screen = contests[i].screen(index);
-        for (const auto& [id, example, count] : contests[i].contenders) {
-            Candidate candidate{SuspectKind::Line,
-                                {},
-                                [&index, line = id](const Window& window) { return index.find(line, window); },
-                                count};
+    for (size_t i = 0; i < searches.size() && !stop.stop_requested(); ++i) {
+        questions[i].leaveOutLostLogs(index);
+        Screen screen = questions[i].screen(index);
+        for (const auto& [id, example, count] : questions[i].lines) {
+            Candidate candidate{.kind = SuspectKind::Line,
+                                .find = [&index, line = id](const LineRange& range) { return index.find(line, range); },
+                                .hits = count,
+                                .compared = &searches[i].compared};
             if (screen.passes(candidate)) {
                 examples.emplace(id, example);
                 passed[i].emplace_back(id, std::move(candidate));
@@ -128,15 +136,15 @@ std::vector<std::vector<Candidate>> passingLines(LineIndex& index, const std::ve
         }
     }
     const std::map<LineId, std::string> texts = index.textsOf(examples);
-    std::vector<std::vector<Candidate>> named(cohorts.size());
-    for (size_t i = 0; i < cohorts.size(); ++i) {
+    const std::vector<std::string> caveats = index.caveats();
+    for (size_t i = 0; i < searches.size(); ++i) {
+        searches[i].caveats = caveats;
         for (auto& [id, candidate] : passed[i]) {
             candidate.value = toUtf8(texts.at(id));
-            if (!candidate.value.empty() && !kRunnersOwn.matches(candidate.value))
-                named[i].push_back(std::move(candidate));
+            if (!candidate.value.empty() && !isRunnersOwnLine(candidate.value))
+                searches[i].passed.push_back(std::move(candidate));
         }
     }
-    return named;
 }
 
 } // namespace flakescope

@@ -5,10 +5,16 @@
 
 namespace flakescope {
 
-/// For each cohort, the masked lines that come before the blow in its hits and rarely in its controls, and so pass at
-/// its alpha. It has the hits' logs read, and then the others' for as long as any line is still in question. The
-/// candidates refer to `index`.
-std::vector<std::vector<Candidate>> passingLines(LineIndex& index, const std::vector<Cohort>& cohorts,
-                                                 const std::vector<double>& alphas, const std::stop_token& stop);
+/// The search for one group's suspect lines.
+struct LineSearch {
+    ComparedRuns compared; ///< loses the runs whose logs cannot be read again
+    double alpha;
+    std::vector<Candidate> passed; ///< they refer to the index, and to `compared`
+    std::vector<std::string> caveats;
+};
+
+/// Finds the masked lines that come before the incident in a group's hits and rarely in its controls. It has the hits'
+/// logs read, and then the others' for as long as any line is still in question.
+void searchLines(LineIndex& index, std::span<LineSearch> searches, const std::stop_token& stop);
 
 } // namespace flakescope

@@ -7,21 +7,24 @@
 #include "text/ByteBlock.h"
 #include "text/Strings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 namespace flakescope {
 namespace {
 
-// These bound the memory when masking fails to make lines alike. docs/limits.md gives them.
+// These bound the memory when masking fails to make lines alike. docs/statistics.md gives them.
 constexpr size_t kMostLines = 1'000'000;
-constexpr size_t kMostSightings = 4'000'000;
+constexpr size_t kMostPlaces = 4'000'000;
 constexpr size_t kMostPerRun = 200'000;
 
 class FirstLineFinder {
 public:
-    FirstLineFinder(size_t most, size_t expected) : m_most(most), m_seen(expected) {
+    /// Sets `hasCut` if there are more than `most` distinct lines.
+    FirstLineFinder(size_t most, size_t expected, std::atomic<bool>& hasCut)
+        : m_most(most), m_hasCut(&hasCut), m_seen(expected) {
         m_lines.reserve(expected + expected / 8 + kBatch);
     }
 
@@ -43,20 +46,27 @@ private:
     void dropRepeats() {
         for (size_t i = m_seen.size(); i < m_lines.size(); ++i)
             m_seen.prefetch(m_lines[i].first);
-        for (size_t i = m_seen.size(); i < m_lines.size() && m_seen.size() < m_most; ++i) {
-            if (!m_seen.find(m_lines[i].first))
-                m_lines[m_seen.add(m_lines[i].first)] = m_lines[i];
+        for (size_t i = m_seen.size(); i < m_lines.size(); ++i) {
+            if (m_seen.find(m_lines[i].first))
+                continue;
+            if (m_seen.size() == m_most) {
+                *m_hasCut = true;
+                break;
+            }
+            m_lines[m_seen.add(m_lines[i].first)] = m_lines[i];
         }
         m_lines.resize(m_seen.size());
     }
 
     size_t m_most;
+    std::atomic<bool>* m_hasCut;
     HashIndex m_seen;
     FirstLines m_lines; ///< those that were seen, and then those still to be looked up
 };
 
 /// Of what masking left of a line, the piece that the sample has least often. Empty if it left nothing.
 std::string rarestPiece(std::string_view masked, std::string_view sample) {
+    skipSuffix(masked, kCutMark);
     const auto rank = [&](std::string_view piece) {
         size_t uses = piece.empty() ? SIZE_MAX : 0;
         for (size_t at = sample.find(piece); !piece.empty() && at != std::string_view::npos;
@@ -72,20 +82,20 @@ std::string rarestPiece(std::string_view masked, std::string_view sample) {
 
 } // namespace
 
-LineIndex::LineIndex(const Collection& collection, const CountedRuns& trials, unsigned jobs, std::stop_token stop)
-    : m_collection(collection), m_trials(trials), m_jobs(jobs), m_stop(std::move(stop)), m_sightings(trials.size()),
-      m_depths(trials.size()) {}
+LineIndex::LineIndex(const Collection& collection, const CountedRuns& counted, unsigned jobs, std::stop_token stop)
+    : m_collection(collection), m_counted(counted), m_jobs(jobs), m_stop(std::move(stop)), m_places(counted.size()),
+      m_depths(counted.size()) {}
 
-void LineIndex::readHits(std::span<const uint32_t> trials) {
-    m_mostPerRun = std::clamp<size_t>(kMostSightings / std::max<size_t>(trials.size(), 1), 1000, kMostPerRun);
-    scan(trials, nullptr, nullptr);
+void LineIndex::readHits(std::span<const uint32_t> positions) {
+    m_mostPerRun = std::clamp<size_t>(kMostPlaces / std::max<size_t>(positions.size(), 1), 1000, kMostPerRun);
+    scan(positions, nullptr, nullptr);
 }
 
-void LineIndex::read(std::span<const uint32_t> trials, const Examples& wanted) {
-    scan(trials, &wanted, nullptr);
+void LineIndex::read(std::span<const uint32_t> positions, const Examples& wanted) {
+    scan(positions, &wanted, nullptr);
 }
 
-void LineIndex::skim(std::span<const uint32_t> trials, const Examples& wanted) {
+void LineIndex::skim(std::span<const uint32_t> positions, const Examples& wanted) {
     if (m_pieces.empty()) {
         std::string sample;
         for (const auto& [id, text] : textsOf(wanted, &sample))
@@ -94,29 +104,31 @@ void LineIndex::skim(std::span<const uint32_t> trials, const Examples& wanted) {
     std::vector<Trigger> triggers;
     for (const auto& [id, example] : wanted) {
         if (m_pieces[id].empty())
-            return read(trials, wanted);
+            return read(positions, wanted);
         triggers.push_back({m_pieces[id], 1});
     }
     const Prefilter pieces(triggers);
-    scan(trials, &wanted, pieces.works() ? &pieces : nullptr);
+    scan(positions, &wanted, pieces.works() ? &pieces : nullptr);
 }
 
-void LineIndex::scan(std::span<const uint32_t> trials, const Examples* wanted, const Prefilter* pieces) {
+void LineIndex::scan(std::span<const uint32_t> positions, const Examples* wanted, const Prefilter* pieces) {
     std::vector<bool> isWanted(size());
     for (const auto& [id, example] : wanted ? *wanted : Examples())
         isWanted[id] = true;
     constexpr size_t kLinesAtOnce = 2'000'000;
-    for (size_t done = 0; done < trials.size() && !m_stop.stop_requested();) {
+    for (size_t done = 0; done < positions.size() && !m_stop.stop_requested();) {
         std::vector<RunId> batch;
-        for (size_t lines = 0; done < trials.size() && lines < kLinesAtOnce; ++done) {
-            const AnalysedRun& run = m_trials[trials[done]];
+        for (size_t lines = 0; done < positions.size() && lines < kLinesAtOnce; ++done) {
+            const AnalysedRun& run = m_counted[positions[done]];
             lines +=
                 std::min<size_t>(std::min(run.lastLine, run.artifacts[0]->lineCount) - run.firstLine + 1, m_mostPerRun);
-            batch.push_back(m_trials.idOf(trials[done]));
+            batch.push_back(m_counted.idOf(positions[done]));
         }
         // One thread numbers the lines, so that the result does not depend on which was read first.
-        for (const auto& [run, lines] : hashLines(batch, pieces))
-            add(m_trials.trialOf(run), lines, wanted ? &isWanted : nullptr, pieces ? Depth::Skimmed : Depth::Read);
+        for (const auto& [run, lines] : hashLines(batch, pieces)) {
+            const Depth depth = m_lost.contains(run) ? Depth::Lost : pieces ? Depth::Skimmed : Depth::Read;
+            add(m_counted.positionOf(run), lines, wanted ? &isWanted : nullptr, depth);
+        }
     }
 }
 
@@ -124,57 +136,64 @@ std::map<RunId, FirstLines> LineIndex::hashLines(std::span<const RunId> runs, co
     std::map<RunId, FirstLines> found;
     for (const RunId run : runs)
         found[run];
-    std::atomic<size_t> readRuns = 0;
-    reread(m_collection, runs, m_jobs, m_stop, [&]() -> LogReader {
+    const auto makeReader = [&]() -> ArtifactReader {
         const auto scanner = pieces ? std::make_shared<const Prefilter::Scanner>(*pieces) : nullptr;
-        return [&, scanner, room = size_t{0}](std::span<const RunId> inLog, TextStream& text) mutable {
+        return [&, scanner, room = size_t{0}](std::span<const RunId> inLog, ArtifactId /*main*/,
+                                              TextStream& text) mutable {
             RunId current = inLog[0];
-            FirstLineFinder finder(m_mostPerRun, room);
+            FirstLineFinder finder(m_mostPerRun, room, m_cutARun);
             forEachMaskedLine(m_collection, inLog, text, {scanner.get(), m_stop}, [&](const MaskedLine& line) {
                 if (line.run != current)
-                    found.at(std::exchange(current, line.run)) = std::exchange(finder, {m_mostPerRun, 0}).take();
+                    found.at(std::exchange(current, line.run)) =
+                        std::exchange(finder, {m_mostPerRun, 0, m_cutARun}).take();
                 finder.add(quickHash(line.text), line.number);
             });
             room = (found.at(current) = finder.take()).size(); // the next log will be much like it
-            readRuns += inLog.size();
         };
-    });
-    m_hasLostLogs = m_hasLostLogs || readRuns != runs.size();
+    };
+    for (const RunId lost : reread(m_collection, runs, {.jobs = m_jobs, .stop = m_stop}, makeReader)) {
+        m_lost.insert(lost);
+        found.at(lost).clear();
+    }
     return found;
 }
 
-void LineIndex::add(uint32_t trial, const FirstLines& lines, const std::vector<bool>* isWanted, Depth depth) {
-    std::vector<Sightings::Entry> sightings;
+void LineIndex::add(uint32_t position, const FirstLines& lines, const std::vector<bool>* isWanted, Depth depth) {
+    std::vector<LinePlaces::Entry> places;
     for (const auto& [hash, line] : lines) {
         std::optional<LineId> id = m_ids.find(hash);
-        if (!id && (depth == Depth::Skimmed || size() == kMostLines))
+        if (!id && depth == Depth::Skimmed)
             continue;
+        if (!id && size() == kMostLines) {
+            m_isFull = true;
+            continue;
+        }
         if (!id) {
             id = m_ids.add(hash);
             m_runCounts.push_back(0);
         }
         m_testable += depth == Depth::Read && ++m_runCounts[*id] == kFewestHits ? 1 : 0;
         if (!isWanted || (*id < isWanted->size() && (*isWanted)[*id]))
-            sightings.push_back({*id, line});
+            places.push_back({*id, line});
     }
-    m_sightings[trial] = {std::move(sightings), size()};
-    m_depths[trial] = depth;
+    m_places[position] = {std::move(places), size()};
+    m_depths[position] = depth;
 }
 
-std::map<LineId, std::string> LineIndex::textsOf(const Examples& lines, std::string* sample) const {
+std::map<LineId, std::string> LineIndex::textsOf(const Examples& lines, std::string* sample) {
     std::map<LineId, std::string> texts;
     std::map<RunId, std::multimap<LineNumber, LineId>> places; // CRs can put several texts in one line
-    for (const auto& [id, trial] : lines) {
+    for (const auto& [id, position] : lines) {
         texts[id];
-        places[m_trials.idOf(trial)].emplace(find(id, {trial, 0, kLastLine}), id);
+        places[m_counted.idOf(position)].emplace(find(id, {position, 0, kLastLine}), id);
     }
     std::vector<RunId> runs;
     runs.reserve(places.size());
     for (const auto& [run, inRun] : places)
         runs.push_back(run);
     // Each text, and the sample, comes from one run, and so from one thread.
-    reread(m_collection, runs, m_jobs, m_stop, [&]() -> LogReader {
-        return [&](std::span<const RunId> inLog, TextStream& text) {
+    const auto makeReader = [&]() -> ArtifactReader {
+        return [&](std::span<const RunId> inLog, ArtifactId /*main*/, TextStream& text) {
             forEachMaskedLine(m_collection, inLog, text, {.stop = m_stop}, [&](const MaskedLine& line) {
                 constexpr size_t kSampleBytes = 64 << 10;
                 for (auto [place, end] = places.at(line.run).equal_range(line.number); place != end; ++place) {
@@ -185,8 +204,27 @@ std::map<LineId, std::string> LineIndex::textsOf(const Examples& lines, std::str
                     sample->append(line.text) += '\n';
             });
         };
-    });
+    };
+    for (const RunId lost : reread(m_collection, runs, {.jobs = m_jobs, .stop = m_stop}, makeReader))
+        m_lost.insert(lost);
     return texts;
+}
+
+std::vector<std::string> LineIndex::caveats() const {
+    std::vector<std::string> caveats;
+    if (!m_lost.empty()) {
+        const std::string others = m_lost.size() > 1 ? " and " + counted(m_lost.size() - 1, "other log") : "";
+        caveats.push_back(
+            fmt::format("{}{} changed or went away after being read, so the search for suspect lines left {} out.",
+                        m_collection[*m_lost.begin()].path, others, others.empty() ? "it" : "them"));
+    }
+    if (m_cutARun)
+        caveats.push_back(fmt::format("Only the first {} distinct lines of each log were searched for suspects.",
+                                      withCommas(m_mostPerRun)));
+    if (m_isFull)
+        caveats.push_back(fmt::format("Only the first {} distinct lines of all logs were searched for suspects.",
+                                      withCommas(kMostLines)));
+    return caveats;
 }
 
 } // namespace flakescope

@@ -1,5 +1,6 @@
 #include "suspects/MaskedLines.h"
 
+#include "formats/RunnerLines.h"
 #include "formats/prefixes/LineReader.h"
 #include "run/RepeatLog.h"
 #include "text/Mask.h"
@@ -12,27 +13,31 @@ class Masker final : public LineSink {
 public:
     Masker(const Collection& collection, std::span<const RunId> runs,
            const std::function<void(const MaskedLine&)>& visit)
-        : m_collection(collection), m_runs(runs), m_visit(visit) {}
+        : m_collection(collection), m_runs(runs), m_results(collection[runs[0]].mainResults()), m_visit(visit) {}
 
     bool take(Line& line, Interest /*interest*/) override {
-        for (; !m_runs.empty() && m_collection[m_runs[0]].lastLine < line.number; m_next = 0)
+        for (; !m_runs.empty() && m_collection[m_runs[0]].lastLine < line.number; m_next = 0) {
             m_runs = m_runs.subspan(1);
+            m_results = m_runs.empty() ? std::span<const TestResult>() : m_collection[m_runs[0]].mainResults();
+        }
         if (m_runs.empty() || line.number < m_collection[m_runs[0]].firstLine)
             return false;
-        const std::vector<TestResult>& results = m_collection[m_runs[0]].results;
-        while (m_next < results.size() && results[m_next].line <= line.number)
+        while (m_next < m_results.size() && m_results[m_next].line <= line.number)
             ++m_next;
         if (m_next > 0) {
-            const TestResult& latest = results[m_next - 1];
-            // pytest -s lets a test print on the line of its id.
-            if (latest.statusLine == line.number ||
-                (latest.line == line.number && !skipPrefix(line.text, latest.test.text())))
+            const TestResult& latest = m_results[m_next - 1];
+            if (latest.statusLine == line.number)
                 return false;
+            if (latest.line == line.number)
+                line.text = outputOnFirstLine(latest, line.text);
         }
-        if (line.text.starts_with(repeatlog::kMark))
+        if (line.text.empty() || line.text.starts_with(repeatlog::kMark))
             return false;
         constexpr size_t kLongest = 400;
-        if (const std::string_view masked = maskLine(line.text.substr(0, kLongest), m_buffer); !masked.empty())
+        std::string_view masked = maskLine(line.text.substr(0, kLongest), m_buffer);
+        if (line.text.size() > kLongest)
+            masked = m_cutLine.assign(masked).append(kCutMark);
+        if (!masked.empty())
             m_visit({m_runs[0], line.number, masked});
         return false;
     }
@@ -40,9 +45,11 @@ public:
 private:
     const Collection& m_collection;
     std::span<const RunId> m_runs;
+    std::span<const TestResult> m_results; ///< of the first of those
     const std::function<void(const MaskedLine&)>& m_visit;
     size_t m_next = 0; ///< the first result that begins after the current line
     std::string m_buffer;
+    std::string m_cutLine;
 };
 
 } // namespace
@@ -51,7 +58,11 @@ void forEachMaskedLine(const Collection& collection, std::span<const RunId> runs
                        const MaskingOptions& options, const std::function<void(const MaskedLine&)>& visit) {
     const ReadOptions reading{.prefixes = collection.rules.prefixes, .scanner = options.scanner, .stop = options.stop};
     Masker masker(collection, runs, visit);
-    LineReader(text, reading).read(masker);
+    try {
+        LineReader(text, reading).read(masker);
+    } catch (const InputError&) {
+        return; // loading has reported the damage
+    }
 }
 
 } // namespace flakescope

@@ -10,6 +10,9 @@ namespace flakescope {
 
 class TextStream;
 
+/// Ends the text of a line of which only the start is compared.
+constexpr std::string_view kCutMark = "…";
+
 struct MaskedLine {
     RunId run;
     LineNumber number;
@@ -22,7 +25,8 @@ struct MaskingOptions {
 };
 
 /// Goes through what the programs themselves printed in one log: without prefixes, without the runner's lines on the
-/// start and the verdict of each test, and masked. `runs` are those in the log, in order.
+/// start and the end of each test, and masked. `runs` are those in the log, in order. A damaged log is gone through as
+/// far as it was when it was loaded.
 void forEachMaskedLine(const Collection& collection, std::span<const RunId> runs, TextStream& text,
                        const MaskingOptions& options, const std::function<void(const MaskedLine&)>& visit);
 

@@ -16,14 +16,14 @@ size_t Screen::strideOver(size_t count) {
 }
 
 double Screen::pOf(uint32_t hits, uint32_t controls) const {
-    const auto missed = static_cast<uint32_t>(m_cohort.hits.size()) - hits;
-    return fisherP({hits, hits + controls}, {missed, missed + m_cohort.controls - controls});
+    const auto missed = static_cast<uint32_t>(m_compared.hits.size()) - hits;
+    return fisherP({hits, hits + controls}, {missed, missed + m_compared.controls - controls});
 }
 
 int64_t Screen::mostControls(uint32_t hits) {
     const auto [known, isNew] = m_mostControls.try_emplace(hits, -1);
     int64_t& passing = known->second;
-    for (auto failing = static_cast<int64_t>(m_cohort.controls * m_mostShare) + 1; isNew && failing - passing > 1;) {
+    for (auto failing = static_cast<int64_t>(m_compared.controls * m_mostShare) + 1; isNew && failing - passing > 1;) {
         const int64_t middle = (passing + failing) / 2;
         (pOf(hits, static_cast<uint32_t>(middle)) <= m_alpha ? passing : failing) = middle;
     }
@@ -31,11 +31,11 @@ int64_t Screen::mostControls(uint32_t hits) {
 }
 
 bool Screen::extendSample() {
-    const std::vector<Window>& windows = *m_cohort.reached;
-    while (m_steps < windows.size()) {
-        const Window& window = windows[m_steps++ * m_stride % windows.size()];
-        if ((!m_isKnown || m_isKnown(window.trial)) && !m_cohort.isHit(window.trial)) {
-            m_sample.push_back(window);
+    const std::vector<LineRange>& ranges = *m_compared.reached;
+    while (m_steps < ranges.size()) {
+        const LineRange& range = ranges[m_steps++ * m_stride % ranges.size()];
+        if ((!m_isKnown || m_isKnown(range.position)) && !m_compared.isHit(range.position)) {
+            m_sample.push_back(range);
             return true;
         }
     }
@@ -47,7 +47,7 @@ bool Screen::isHopeless(uint32_t having, uint32_t seen, int64_t most) const {
         return true;
     // Chernoff's bound: one that would just pass is this common in a sample less than once in 1,000 times.
     constexpr double kLogOdds = 7;
-    const double allowed = (static_cast<double>(most) + 0.5) / m_cohort.controls;
+    const double allowed = (static_cast<double>(most) + 0.5) / m_compared.controls;
     const double share = static_cast<double>(having) / seen;
     // The divergence is at most this, which spares most of the logarithms.
     if (share <= allowed || seen * (share - allowed) * (share - allowed) <= kLogOdds * allowed * (1 - allowed))
@@ -60,10 +60,10 @@ bool Screen::isHopeless(uint32_t having, uint32_t seen, int64_t most) const {
 bool Screen::passes(Candidate& candidate) {
     if (!mayPass(candidate.hits, candidate.find))
         return false;
-    const auto hasIt = [&](const Window& window) {
-        return !m_cohort.isHit(window.trial) && candidate.find(window) != 0;
+    const auto hasIt = [&](const LineRange& range) {
+        return !m_compared.isHit(range.position) && candidate.find(range) != 0;
     };
-    candidate.p = pOf(candidate.hits, static_cast<uint32_t>(std::ranges::count_if(*m_cohort.reached, hasIt)));
+    candidate.p = pOf(candidate.hits, static_cast<uint32_t>(std::ranges::count_if(*m_compared.reached, hasIt)));
     candidate.alpha = m_alpha;
     return candidate.p <= m_alpha;
 }

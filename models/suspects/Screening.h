@@ -1,8 +1,8 @@
 #pragma once
 
-// Testing one candidate against one cohort.
+// Testing one candidate against the runs of one group.
 
-#include "suspects/Cohort.h"
+#include "suspects/CountedRuns.h"
 #include "suspects/Suspect.h"
 
 #include <functional>
@@ -15,23 +15,24 @@ constexpr uint32_t kFewestHits = 3;
 struct Candidate {
     SuspectKind kind;
     std::string value;
-    /// The line at which it shows in a window, kLastLine if it holds without one, or 0 if it does not hold.
-    std::function<LineNumber(const Window&)> find;
+    /// The line at which it shows in a range, kLastLine if it holds without one, or 0 if it does not hold.
+    std::function<LineNumber(const LineRange&)> find;
     uint32_t hits = 0; ///< the hits that have it
     double p = 1;
-    double alpha = 0; ///< the most that p may be
+    double alpha = 0;                       ///< the most that p may be
+    const ComparedRuns* compared = nullptr; ///< if it was not judged on all of the group's runs
 };
 
-/// Sorts out the candidates of one kind, for one cohort.
+/// Sorts out the candidates of one kind, for one group.
 class Screen {
 public:
-    /// `mostShare` is the largest share of the controls that may have a candidate. `isKnown` says which trials
+    /// `mostShare` is the largest share of the controls that may have a candidate. `isKnown` says which runs
     /// mayPass() can ask about; without it, all.
-    Screen(const Cohort& cohort, double alpha, double mostShare, std::function<bool(uint32_t)> isKnown = {})
-        : m_cohort(cohort), m_alpha(alpha), m_mostShare(mostShare), m_isKnown(std::move(isKnown)),
-          m_stride(strideOver(cohort.reached->size())) {}
+    Screen(const ComparedRuns& compared, double alpha, double mostShare, std::function<bool(uint32_t)> isKnown = {})
+        : m_compared(compared), m_alpha(alpha), m_mostShare(mostShare), m_isKnown(std::move(isKnown)),
+          m_stride(strideOver(compared.reached->size())) {}
 
-    /// False once so many of the controls have it that it cannot pass. Looks at controls from all over the cohort, and
+    /// False once so many of the controls have it that it cannot pass. Looks at controls from all over the folder, and
     /// for nearly all candidates at just a few.
     template <typename Find>
     bool mayPass(uint32_t hits, const Find& find) {
@@ -43,6 +44,9 @@ public:
         }
         return most >= 0;
     }
+
+    /// Whether a candidate that all hits have, and no control, would pass.
+    bool canAnyPass() { return mostControls(static_cast<uint32_t>(m_compared.hits.size())) >= 0; }
 
     /// Sets the candidate's p and alpha, and says whether it passes.
     bool passes(Candidate& candidate);
@@ -57,13 +61,13 @@ private:
     bool isHopeless(uint32_t having, uint32_t seen, int64_t most) const;
     double pOf(uint32_t hits, uint32_t controls) const;
 
-    const Cohort& m_cohort;
+    const ComparedRuns& m_compared;
     double m_alpha;
     double m_mostShare;
     std::function<bool(uint32_t)> m_isKnown;
     size_t m_stride;
     size_t m_steps = 0;
-    std::vector<Window> m_sample; ///< the known controls that were needed so far
+    std::vector<LineRange> m_sample; ///< the known controls that were needed so far
     std::map<uint32_t, int64_t> m_mostControls;
 };
 

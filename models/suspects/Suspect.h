@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/Ids.h"
+#include "run/Location.h"
 #include "stats/Rate.h"
 
 #include <string_view>
@@ -8,8 +8,12 @@
 
 namespace flakescope {
 
-/// In the order of preference among those that mark the very same runs.
 enum class SuspectKind : uint8_t { Facet, EarlierTest, Line, Onset };
+
+/// Of suspects that mark the very same runs, the one with the lowest is named.
+constexpr int rankOf(SuspectKind kind) {
+    return kind == SuspectKind::Facet ? 0 : kind == SuspectKind::EarlierTest ? 1 : kind == SuspectKind::Line ? 2 : 3;
+}
 
 /// As in JSON: "earlier_test".
 constexpr std::string_view nameOf(SuspectKind kind) {
@@ -31,8 +35,9 @@ struct Suspect {
 };
 
 struct GroupSuspects {
-    std::vector<Suspect> suspects; ///< strongest first
-    bool hasTooFewRuns = false;    ///< to show even a cause that half of all runs have and every hit needs
+    std::vector<Suspect> suspects;    ///< strongest first
+    bool hasTooFewRuns = false;       ///< to show even a cause that half of all runs have and every hit needs
+    std::vector<std::string> caveats; ///< for the user: what was left out of the search, each as a sentence
 };
 
 } // namespace flakescope

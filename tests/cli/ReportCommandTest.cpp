@@ -51,6 +51,22 @@ private slots:
         QVERIFY(!result.out.contains('\x1b'));
     }
 
+    void saysWhatTheSearchForSuspectsLeftOut() {
+        const LogFolder folder;
+        std::string lines;
+        for (int line = 0; line < 200'100; ++line) {
+            for (const char digit : std::to_string(line)) // masking would make numbers alike
+                lines += static_cast<char>(digit - '0' + 'g');
+            lines += '\n';
+        }
+        for (int run = 0; run < 30; ++run)
+            folder.write(std::to_string(run) + ".log",
+                         (run == 0 ? lines : "") + googleTestLog({run % 3 == 0 ? "a.B:crash" : "a.B"}));
+        const CliResult result = runCli({"report", folder.path()});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.err, "the first 200,000 distinct lines");
+    }
+
     void writesMarkdown() {
         const CliResult result = runCli({"report", "--format", "markdown", examplePath()});
         QCOMPARE(result.status, 0);

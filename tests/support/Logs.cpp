@@ -92,4 +92,36 @@ std::string googleTestLog(const std::vector<std::string>& tests) {
     return log + "[==========] " + total + " ran. (9 ms total)\n[  PASSED  ] " + std::to_string(passed) + " tests.\n";
 }
 
+std::string pytestDotsLog(const std::vector<std::string>& tests) {
+    std::string dots;
+    std::string summary;
+    size_t failed = 0;
+    for (const std::string& test : tests) {
+        dots += test.ends_with(":fail") ? 'F' : '.';
+        if (test.ends_with(":fail")) {
+            summary += "FAILED t/a.py::" + std::string(before(test, ":")) + '\n';
+            ++failed;
+        }
+    }
+    return "=== test session starts ===\nt/a.py " + dots + " [100%]\n" +
+           (failed == 0
+                ? "=== "
+                : "=== short test summary info ===\n" + summary + "=== " + std::to_string(failed) + " failed, ") +
+           std::to_string(tests.size() - failed) + " passed in 0.01s ===\n";
+}
+
+std::string xmlReport(const std::string& className, const std::vector<std::string>& tests,
+                      const std::string& attributes) {
+    std::string xml = "<testsuite " + attributes + ">\n";
+    for (const std::string& test : tests) {
+        xml.append("<testcase classname=\"")
+            .append(className)
+            .append("\" name=\"")
+            .append(before(test, ":"))
+            .append("\">");
+        xml += test.ends_with(":fail") ? "<failure message=\"the kiln is cold\"/></testcase>\n" : "</testcase>\n";
+    }
+    return xml + "</testsuite>\n";
+}
+
 } // namespace flakescope::test

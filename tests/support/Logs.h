@@ -41,5 +41,10 @@ QString outline(const Run& run);
 
 /// What GoogleTest prints for tests given as "a.Passes", "a.Fails:fail", "a.IsSkipped:skip" or "a.Dies:crash".
 std::string googleTestLog(const std::vector<std::string>& tests);
+/// What pytest prints without -v for tests of t/a.py, given as "passes" or "fails:fail". It explains no failure.
+std::string pytestDotsLog(const std::vector<std::string>& tests);
+/// A JUnit XML report on tests of one class, given as "passes" or "fails:fail", each on its own line from line 2 on.
+std::string xmlReport(const std::string& className, const std::vector<std::string>& tests,
+                      const std::string& attributes = {});
 
 } // namespace flakescope::test

@@ -11,16 +11,16 @@ namespace flakescope {
 using LineId = uint32_t;
 
 /// Where each of one run's distinct lines first stands: as a list, or as a table by id where that is no larger.
-class Sightings {
+class LinePlaces {
 public:
     struct Entry {
         LineId id;
         LineNumber line;
     };
 
-    Sightings() = default;
+    LinePlaces() = default;
     /// The ids are distinct, in any order, and below `idCount`.
-    Sightings(std::vector<Entry> entries, size_t idCount) {
+    LinePlaces(std::vector<Entry> entries, size_t idCount) {
         if (entries.size() * sizeof(Entry) < idCount * sizeof(LineNumber)) {
             std::ranges::sort(entries, {}, &Entry::id);
             m_list = std::move(entries);

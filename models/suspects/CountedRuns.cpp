@@ -1,0 +1,203 @@
+#include "suspects/CountedRuns.h"
+
+#include "formats/RunnerLines.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace flakescope {
+
+bool ComparedRuns::isHit(uint32_t position) const {
+    return std::ranges::binary_search(hits, position, {}, &LineRange::position);
+}
+
+std::vector<LineRange> ComparedRuns::everyone() const {
+    std::vector<LineRange> all = hits;
+    std::ranges::copy_if(*reached, std::back_inserter(all),
+                         [&](const LineRange& range) { return !isHit(range.position); });
+    return all;
+}
+
+void ComparedRuns::countControls() {
+    const auto isReached = [&](const LineRange& hit) {
+        return std::ranges::binary_search(*reached, hit.position, {}, &LineRange::position);
+    };
+    controls = static_cast<uint32_t>(reached->size() - static_cast<size_t>(std::ranges::count_if(hits, isReached)));
+}
+
+void ComparedRuns::leaveOut(const std::function<bool(uint32_t)>& isUnwanted) {
+    const auto goes = [&](const LineRange& range) { return isUnwanted(range.position); };
+    std::erase_if(hits, goes);
+    auto kept = std::make_shared<std::vector<LineRange>>(*reached);
+    std::erase_if(*kept, goes);
+    reached = std::move(kept);
+    countControls();
+}
+
+CountedRuns::CountedRuns(std::span<const AnalysedRun> runs, std::span<const RunId> chosen)
+    : m_runs(runs), m_positions(runs.size()) {
+    std::ranges::copy_if(chosen, std::back_inserter(m_ids), [&](RunId id) { return runs[id.value()].isCounted(); });
+    m_starts.resize(runs.empty() ? 1 : runs[0].names->size() + 1);
+    for (uint32_t position = 0; position < size(); ++position) {
+        m_positions[m_ids[position].value()] = position;
+        if (hidesPasses((*this)[position]))
+            m_nameless.push_back(position);
+        for (const TestResult& result : (*this)[position].results)
+            m_starts[result.test.index()] += didRun(result.status) ? 1 : 0;
+    }
+    m_testCount = m_starts.size() - static_cast<size_t>(std::ranges::count(m_starts, 0));
+    // Filled from the back, which leaves each test's attempts in order and m_starts at their starts.
+    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
+    m_attempts.resize(m_starts.back());
+    for (auto position = static_cast<uint32_t>(size()); position-- > 0;) {
+        const std::vector<TestResult>& results = (*this)[position].results;
+        for (auto result = static_cast<uint32_t>(results.size()); result-- > 0;) {
+            if (didRun(results[result].status))
+                m_attempts[--m_starts[results[result].test.index()]] = {position, result};
+        }
+    }
+}
+
+std::span<const CountedRuns::AttemptRef> CountedRuns::attemptsAt(TestName test) const {
+    return std::span(m_attempts).subspan(m_starts[test.index()], m_starts[test.index() + 1] - m_starts[test.index()]);
+}
+
+size_t CountedRuns::countReaching(std::span<const TestName> tests) const {
+    std::vector<bool> reaches(size());
+    for (const uint32_t position : m_nameless)
+        reaches[position] = true;
+    for (const TestName test : tests) {
+        for (const AttemptRef& attempt : attemptsAt(test))
+            reaches[attempt.position] = true;
+    }
+    return static_cast<size_t>(std::ranges::count(reaches, true));
+}
+
+LineNumber CountedRuns::lineOf(TestName test, const LineRange& range) const {
+    const std::span<const TestResult> results = (*this)[range.position].mainResults();
+    constexpr size_t kQuickerToWalk = 64; // than to search the attempts in all runs
+    if (results.size() <= kQuickerToWalk) {
+        const auto first = std::ranges::find_if(results, [&](const TestResult& result) {
+            return result.test == test && didRun(result.status) && result.line >= range.sessionLine;
+        });
+        return first != results.end() && first->line < range.until ? first->line : 0;
+    }
+    const auto own = std::ranges::equal_range(attemptsAt(test), range.position, {}, &AttemptRef::position);
+    const auto startOf = [&](const AttemptRef& one) {
+        return one.result < results.size() ? results[one.result].line : kLastLine;
+    };
+    const auto first = std::ranges::lower_bound(own, range.sessionLine, {}, startOf);
+    return first != own.end() && startOf(*first) < range.until ? startOf(*first) : 0;
+}
+
+bool CountedRuns::wasCutShort(uint32_t position) const {
+    const AnalysedRun& run = (*this)[position];
+    if (run.sessions.empty())
+        return endedAbruptly(run.outcome) || run.outcome == Outcome::Incomplete || m_testCount > 0;
+    return !std::ranges::all_of(run.sessions, &SessionInfo::finished);
+}
+
+LineRange CountedRuns::rangeAt(uint32_t position, LineNumber line, LineNumber until) const {
+    const std::vector<SessionInfo>& sessions = (*this)[position].sessions;
+    const auto next = std::ranges::upper_bound(sessions, Location{{}, line}, {}, &SessionInfo::location);
+    if (next == sessions.begin())
+        return {position, 0, until};
+    return {position, (next - 1)->line, until, (next - 1)->namesPasses && !(next - 1)->parallel};
+}
+
+LineRange CountedRuns::wholeOf(uint32_t position) const {
+    const AnalysedRun& run = (*this)[position];
+    return {position, 0, kLastLine, !logHidesPasses(run) && run.mainResults().size() == run.results.size()};
+}
+
+LineRange CountedRuns::rangeBefore(uint32_t position, const Incident& incident) const {
+    const AnalysedRun& run = (*this)[position];
+    LineNumber start = incident.firstLine;
+    if (incident.artifact != kMainArtifact) {
+        const std::span<const AttemptRef> all = incident.test ? attemptsAt(incident.test) : std::span<AttemptRef>();
+        const auto own = std::ranges::equal_range(all, position, {}, &AttemptRef::position);
+        const auto logged = std::ranges::find_if(own, [&](const AttemptRef& attempt) {
+            const TestResult& result = run.results[attempt.result];
+            return result.artifact == kMainArtifact && isBad(result.status);
+        });
+        // Where the log does not tell of the incident, only the lines before its first session surely came earlier.
+        if (logged == own.end()) {
+            const bool hasSession = !run.sessions.empty() && run.sessions[0].artifact == kMainArtifact;
+            return {position, 0, hasSession ? run.sessions[0].line : 0, false};
+        }
+        start = run.results[logged->result].line;
+    }
+    LineRange range = rangeAt(position, start, start);
+    if (incident.kind == IncidentKind::Failure && logHidesPasses(run)) {
+        // Such a runner speaks only of failures, often all together, and its headings come before each.
+        const auto first = std::ranges::find_if(run.incidents, [&](const Incident& other) {
+            return other.kind == IncidentKind::Failure && other.line >= range.sessionLine;
+        });
+        if (first != run.incidents.end() && first->artifact == kMainArtifact)
+            start = std::min(first->firstLine, start);
+        range.until = start - std::min(start, kLinesOfHeadings);
+    }
+    return range;
+}
+
+/// A control may use all that came before its last victim, which is never less than a hit may: that errs on the side
+/// of naming no suspect.
+const CountedRuns::Reached& CountedRuns::reachedBy(const std::vector<TestName>& victims) {
+    std::vector<uint32_t> key;
+    std::ranges::transform(victims, std::back_inserter(key), &TestName::index);
+    std::ranges::sort(key);
+    if (const auto known = m_reached.find(key); known != m_reached.end())
+        return known->second;
+
+    std::map<uint32_t, std::pair<const TestResult*, size_t>> lastVictim; // and how many of the victims ran
+    for (const TestName victim : victims) {
+        const std::span<const AttemptRef> attempts = attemptsAt(victim);
+        for (size_t i = 0; i < attempts.size(); ++i) {
+            if (i + 1 < attempts.size() && attempts[i + 1].position == attempts[i].position)
+                continue;
+            auto& [last, count] = lastVictim.try_emplace(lastVictim.end(), attempts[i].position)->second;
+            last = std::max(last, &(*this)[attempts[i].position].results[attempts[i].result], std::less());
+            ++count;
+        }
+    }
+    std::vector<LineRange> ranges;
+    for (const auto& [position, entry] : lastVictim) {
+        if (entry.second == victims.size() || !wasCutShort(position))
+            ranges.push_back(entry.first->artifact == kMainArtifact
+                                 ? rangeAt(position, entry.first->line, entry.first->statusLine)
+                                 : LineRange{position, 0, kLastLine, false});
+    }
+    const auto addWhole = [&](uint32_t position) {
+        if (!wasCutShort(position) && !lastVictim.contains(position))
+            ranges.push_back(wholeOf(position));
+    };
+    for (uint32_t position = 0; victims.empty() && position < size(); ++position)
+        addWhole(position);
+    if (!victims.empty())
+        std::ranges::for_each(m_nameless, addWhole);
+    std::ranges::sort(ranges, {}, &LineRange::position);
+    const bool isOrdered = std::ranges::all_of(ranges, &LineRange::isOrdered);
+    return m_reached[key] = {std::make_shared<const std::vector<LineRange>>(std::move(ranges)), isOrdered};
+}
+
+ComparedRuns CountedRuns::comparedRunsOf(const GroupTally& tally) {
+    ComparedRuns compared;
+    for (const IncidentRef ref : tally.occurrences) {
+        if (compared.hits.empty() || compared.hits.back().position != positionOf(ref.run))
+            compared.hits.push_back(rangeBefore(positionOf(ref.run), m_runs[ref.run.value()].incidents[ref.index]));
+    }
+    // A bug that strikes outside the tests, or in very many, could have struck anywhere in a run.
+    constexpr size_t kMostVictims = 8;
+    for (const auto& [test, count] : tally.tests)
+        compared.victims.push_back(test);
+    if (compared.victims.size() > kMostVictims ||
+        std::ranges::find(compared.victims, TestName()) != compared.victims.end())
+        compared.victims.clear();
+    const Reached& reached = reachedBy(compared.victims);
+    compared.reached = reached.ranges;
+    compared.isOrdered = reached.isOrdered && std::ranges::all_of(compared.hits, &LineRange::isOrdered);
+    compared.countControls();
+    return compared;
+}
+
+} // namespace flakescope
