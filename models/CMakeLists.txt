@@ -1,6 +1,6 @@
 # A target per folder. Dependencies point up this list, never down; tests/layers.cmake checks the includes.
 
-flakescope_library(text text PUBLIC fmt::fmt PRIVATE PkgConfig::RE2)
+flakescope_library(text text PUBLIC fmt::fmt PRIVATE PkgConfig::RE2 PkgConfig::GLib PkgConfig::XXHash)
 target_include_directories(flakescope_text PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 
 flakescope_library(run run PUBLIC flakescope_text Threads::Threads)
@@ -21,7 +21,8 @@ flakescope_library(snapshot snapshot PUBLIC flakescope_assemble flakescope_stats
 flakescope_library(search search PUBLIC flakescope_snapshot)
 flakescope_library(suspects suspects PUBLIC flakescope_snapshot)
 flakescope_library(compare compare PUBLIC flakescope_suspects)
-flakescope_library(report report PUBLIC flakescope_compare flakescope_search PRIVATE nlohmann_json::nlohmann_json)
+flakescope_library(report report PUBLIC flakescope_compare flakescope_search
+                   PRIVATE nlohmann_json::nlohmann_json PkgConfig::GLib)
 flakescope_library(trials trials PUBLIC flakescope_run)
 flakescope_library(experiments experiments PUBLIC flakescope_snapshot flakescope_trials)
 

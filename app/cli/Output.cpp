@@ -37,7 +37,7 @@ std::string render(const Renderings& result, const OutputOptions& options) {
     const bool toTerminal = isStandardOutput(options) && isTerminal(stdout);
     switch (formatOf(options)) {
     case Format::Json:
-        return result.json();
+        return toTerminal ? printable(result.json()) : result.json();
     case Format::Markdown:
         return markdownWithin(options.markdownLimit, result.document);
     case Format::Pdf:

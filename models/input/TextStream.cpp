@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <iconv.h>
 
 namespace flakescope {
 namespace {
@@ -32,7 +34,12 @@ std::optional<ByteOrder> utf16Order(std::string_view head) {
 
 class Utf16Decoder final : public ByteStream {
 public:
-    Utf16Decoder(ByteStream& inner, ByteOrder order) : m_inner(inner), m_order(order) {}
+    Utf16Decoder(ByteStream& inner, ByteOrder order)
+        : m_inner(inner), m_converter(::iconv_open("UTF-8", order == ByteOrder::Little ? "UTF-16LE" : "UTF-16BE")) {
+        if (reinterpret_cast<intptr_t>(m_converter) == -1)
+            throw InputError::fromSystem("is UTF-16, which this system cannot decode");
+    }
+    ~Utf16Decoder() override { ::iconv_close(m_converter); }
 
     size_t read(std::span<char> into) override {
         while (m_used == m_text.size()) {
@@ -48,42 +55,31 @@ private:
     bool decodeMore() {
         std::array<char, 16 << 10> bytes{};
         const size_t count = m_inner.read(bytes);
-        m_text.clear();
+        m_undecoded.append(bytes.data(), count);
+        m_text.resize(2 * m_undecoded.size());
         m_used = 0;
-        for (const char c : std::span(bytes).first(count)) {
-            const auto byte = static_cast<unsigned char>(c);
-            if (m_hasFirstByte)
-                addUnit(m_order == ByteOrder::Little ? m_firstByte | byte << 8 : m_firstByte << 8 | byte);
-            m_firstByte = byte;
-            m_hasFirstByte = !m_hasFirstByte;
+        char* in = m_undecoded.data();
+        size_t inLeft = m_undecoded.size();
+        char* out = m_text.data();
+        size_t outLeft = m_text.size();
+        while (::iconv(m_converter, &in, &inLeft, &out, &outLeft) == SIZE_MAX && errno == EILSEQ) {
+            // Half of a surrogate pair must not cost the rest of the log.
+            constexpr std::string_view kReplacement = "\uFFFD";
+            out += kReplacement.copy(out, outLeft);
+            outLeft -= kReplacement.size();
+            in += sizeof(char16_t);
+            inLeft -= sizeof(char16_t);
         }
+        m_undecoded.erase(0, m_undecoded.size() - inLeft);
+        m_text.resize(m_text.size() - outLeft);
         return count > 0;
     }
 
-    void addUnit(uint32_t unit) {
-        const uint32_t high = m_highSurrogate;
-        m_highSurrogate = unit >= 0xd800 && unit < 0xdc00 ? unit : 0;
-        if (m_highSurrogate != 0)
-            return;
-        if (unit >= 0xdc00 && unit < 0xe000)
-            unit = high != 0 ? 0x10000 + ((high - 0xd800) << 10) + (unit - 0xdc00) : 0xfffd;
-        if (unit < 0x80) {
-            m_text += static_cast<char>(unit);
-            return;
-        }
-        const int trailing = unit < 0x800 ? 1 : unit < 0x10000 ? 2 : 3;
-        m_text += static_cast<char>(0xff80U >> trailing | unit >> (6 * trailing));
-        for (int i = trailing - 1; i >= 0; --i)
-            m_text += static_cast<char>(0x80 | (unit >> (6 * i) & 0x3f));
-    }
-
     ByteStream& m_inner;
-    ByteOrder m_order;
+    iconv_t m_converter;
+    std::string m_undecoded; ///< the part of a character that the last read ended in
     std::string m_text;
     size_t m_used = 0;
-    uint32_t m_firstByte = 0;
-    bool m_hasFirstByte = false;
-    uint32_t m_highSurrogate = 0;
 };
 
 bool isStrayControl(char c) {

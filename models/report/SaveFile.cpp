@@ -1,32 +1,25 @@
 #include "report/SaveFile.h"
 
 #include "input/ByteStream.h"
+#include "text/Strings.h"
+
+#include <glib.h>
 
 #include <fcntl.h>
 #include <filesystem>
 #include <sys/stat.h>
-#include <unistd.h>
 
 namespace flakescope {
 namespace {
 
-void writeBeside(const std::string& target, const struct stat* old, std::string_view bytes) {
-    const std::string scratch =
-        (std::filesystem::path(target).parent_path() / (".flakescope-" + std::to_string(::getpid()) + ".part"))
-            .string();
-    File file(::open(scratch.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (file.descriptor() < 0)
-        throw InputError::fromSystem("cannot be written");
-    try {
-        file.append(bytes);
-        if (old)
-            ::fchmod(file.descriptor(), old->st_mode & 07777);
-        if (::fsync(file.descriptor()) != 0 || ::rename(scratch.c_str(), target.c_str()) != 0)
-            throw InputError::fromSystem("cannot be written");
-    } catch (const InputError&) {
-        ::unlink(scratch.c_str());
-        throw;
-    }
+void replaceFile(const std::string& path, mode_t mode, std::string_view bytes) {
+    const auto flags = static_cast<GFileSetContentsFlags>(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE);
+    GError* error = nullptr;
+    if (g_file_set_contents_full(path.c_str(), bytes.data(), std::ssize(bytes), flags, static_cast<int>(mode), &error))
+        return;
+    const std::unique_ptr<GError, void (*)(GError*)> owned(error, g_error_free);
+    // The message names the scratch file, and then the cause.
+    throw InputError("cannot be written: " + std::string(afterLast(error->message, ": ")));
 }
 
 } // namespace
@@ -35,7 +28,7 @@ std::optional<std::string> saveFile(const std::string& path, std::string_view by
     try {
         struct stat old{};
         if (::stat(path.c_str(), &old) != 0) {
-            writeBeside(path, nullptr, bytes);
+            replaceFile(path, 0666, bytes);
             return std::nullopt;
         }
         File existing(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
@@ -43,10 +36,12 @@ std::optional<std::string> saveFile(const std::string& path, std::string_view by
             throw InputError::fromSystem("cannot be written");
         std::error_code error;
         const std::string real = std::filesystem::canonical(path, error); // a link stays a link
-        if (S_ISREG(old.st_mode) && !error)
-            writeBeside(real, &old, bytes);
-        else // a device or a pipe
+        if (S_ISREG(old.st_mode) && !error) {
+            replaceFile(real, old.st_mode & 07777, bytes);
+            ::chmod(real.c_str(), old.st_mode & 07777); // what the umask took off
+        } else {                                        // a device or a pipe
             existing.append(bytes);
+        }
         return std::nullopt;
     } catch (const InputError& error) {
         return path + ": " + error.what();

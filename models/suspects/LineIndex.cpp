@@ -4,7 +4,7 @@
 #include "snapshot/Reread.h"
 #include "suspects/MaskedLines.h"
 #include "suspects/Screening.h"
-#include "text/ByteBlock.h"
+#include "text/Hash.h"
 #include "text/Strings.h"
 
 #include <fmt/core.h>

@@ -2,8 +2,6 @@
 
 // Looking at sixteen bytes at a time, for the code that runs on every line.
 
-#include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -37,26 +35,6 @@ inline uint32_t bitsOf(ByteBlock comparison) {
         bits |= static_cast<uint32_t>(comparison[i] & 1) << i;
     return bits;
 #endif
-}
-
-/// For tables in memory; see stableHash() for what is stored.
-inline uint64_t quickHash(std::string_view text) {
-    __extension__ using Wide = unsigned __int128;
-    const auto mix = [](uint64_t a, uint64_t b) {
-        const Wide product = Wide{a ^ 0x9e3779b97f4a7c15} * (b ^ 0xc2b2ae3d27d4eb4f);
-        return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
-    };
-    uint64_t hash = 0;
-    if (text.size() < sizeof(ByteBlock)) {
-        std::array<char, sizeof(ByteBlock)> padded{};
-        text.copy(padded.data(), padded.size());
-        return mix(mix(loadAt<uint64_t>(padded.data()), loadAt<uint64_t>(padded.data() + 8)), text.size());
-    }
-    for (size_t at = 0; at < text.size(); at += sizeof(ByteBlock)) {
-        const char* const block = text.data() + std::min(at, text.size() - sizeof(ByteBlock));
-        hash = mix(loadAt<uint64_t>(block), loadAt<uint64_t>(block + 8) ^ hash);
-    }
-    return mix(hash, text.size());
 }
 
 /// Where the first of the bytes stands from `at` on, or the size of the text.

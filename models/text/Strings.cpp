@@ -2,7 +2,10 @@
 
 #include "text/ByteBlock.h"
 
+#include <glib.h>
+
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 namespace flakescope {
@@ -16,16 +19,11 @@ bool isContinuation(char c) {
     return (static_cast<unsigned char>(c) & 0xc0) == 0x80;
 }
 
-/// The length of the well-formed multi-byte sequence that `text` starts with, or 0.
-size_t sequenceLength(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const size_t length = lead >= 0xf5 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc2 ? 2 : 0;
-    if (length == 0 || text.size() < length || !std::ranges::all_of(text.substr(1, length - 1), isContinuation))
-        return 0;
-    const auto second = static_cast<unsigned char>(text[1]);
-    const bool overlong = (lead == 0xe0 && second < 0xa0) || (lead == 0xf0 && second < 0x90);
-    const bool noCharacter = (lead == 0xed && second > 0x9f) || (lead == 0xf4 && second > 0x8f);
-    return overlong || noCharacter ? 0 : length;
+/// Whether the character can steer a terminal, end a line, or change the order in which the text after it is shown.
+bool isControl(gunichar c) {
+    const bool isBidi =
+        c == 0x061c || c == 0x200e || c == 0x200f || (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return (c < 0x20 && c != '\n' && c != '\t') || (c >= 0x7f && c < 0xa0) || c == 0x2028 || c == 0x2029 || isBidi;
 }
 
 size_t commonLength(std::string_view a, std::string_view b) {
@@ -95,39 +93,31 @@ bool containsIgnoringCase(std::string_view text, std::string_view part) {
     return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
 }
 
+// Not g_utf8_make_valid(), which drops what a byte was: released group ids are made of Latin-1 letters too.
 std::string toUtf8(std::string_view bytes) {
-    if (std::ranges::all_of(bytes, [](char c) { return static_cast<unsigned char>(c) < 0x80; }))
-        return std::string(bytes);
     std::string text;
-    text.reserve(bytes.size());
-    while (!bytes.empty()) {
-        const auto byte = static_cast<unsigned char>(bytes[0]);
-        const size_t length = byte < 0x80 ? 1 : sequenceLength(bytes);
-        if (length > 0) {
-            text += bytes.substr(0, length);
-        } else {
-            text += static_cast<char>(0xc0 | byte >> 6);
-            text += static_cast<char>(0x80 | (byte & 0x3f));
-        }
-        bytes.remove_prefix(std::max<size_t>(length, 1));
+    const char* end = nullptr;
+    while (!bytes.empty() && !g_utf8_validate_len(bytes.data(), bytes.size(), &end)) {
+        std::array<char, 6> letter{};
+        text.append(bytes.data(), end);
+        text.append(letter.data(), g_unichar_to_utf8(static_cast<unsigned char>(*end), letter.data()));
+        bytes = {end + 1, bytes.data() + bytes.size()};
     }
+    text += bytes;
     return text;
 }
 
 std::string printable(std::string_view bytes) {
     const std::string text = toUtf8(bytes);
     std::string result;
-    result.reserve(text.size());
-    for (size_t i = 0; i < text.size(); ++i) {
-        const auto byte = static_cast<unsigned char>(text[i]);
-        const bool isC1 = byte == 0xc2 && static_cast<unsigned char>(text[i + 1]) < 0xa0;
-        if (isC1 || byte == 0x7f || (byte < 0x20 && byte != '\n' && byte != '\t')) {
-            result += "\uFFFD";
-            i += isC1 ? 1 : 0;
-        } else {
-            result += text[i];
+    const char* kept = text.data();
+    for (const char* at = kept; at < text.data() + text.size(); at = g_utf8_next_char(at)) {
+        if (isControl(g_utf8_get_char(at))) {
+            result.append(kept, at).append("\uFFFD");
+            kept = g_utf8_next_char(at);
         }
     }
+    result.append(kept, text.data() + text.size());
     return result;
 }
 

@@ -2,8 +2,10 @@
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLib REQUIRED IMPORTED_TARGET glib-2.0>=2.66)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(Vectorscan REQUIRED IMPORTED_TARGET libhs)
+pkg_check_modules(XXHash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 find_package(LibArchive REQUIRED)
 find_package(pugixml REQUIRED)
 pkg_check_modules(XXHash REQUIRED IMPORTED_TARGET libxxhash>=0.8)

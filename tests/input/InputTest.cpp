@@ -75,6 +75,23 @@ private slots:
         QCOMPARE(frames[0].logLine, 6U);
     }
 
+    void utf16IsDecodedAcrossReadsAndPastABadUnit() {
+        std::u16string wide = u"\uFEFF";
+        std::string expected;
+        for (int i = 0; i < 10'000; ++i) { // seven units, so that a read ends at each place in them
+            wide.append(u"é😀").append({0xd800, u'a', 0xdc00, u'\n'});
+            expected += "é😀\uFFFDa\uFFFD\n";
+        }
+        MemoryStream stream({reinterpret_cast<const char*>(wide.data()), 2 * wide.size()});
+        PeekStream peek(stream);
+        TextStream text(peek);
+        std::string decoded;
+        std::array<char, 1000> buffer{};
+        while (const size_t count = text.read(buffer))
+            decoded.append(buffer.data(), count);
+        QVERIFY(decoded == expected);
+    }
+
     void aHugeLineIsOneLine() {
         const Run run = parseLog(std::string(3'000'000, 'x') + '\n' + kLog);
         QCOMPARE(run.incidents.size(), 1U);

@@ -32,6 +32,20 @@ private slots:
         }
     }
 
+    void bytesThatAreNoUtf8AreTakenAsLatin1() {
+        QCOMPARE(toUtf8("caf\xe9 café 😀"), "café café 😀");
+        QCOMPARE(toUtf8("\xc0\xaf \xed\xa0\xbd \xf4\xa1\xa2\xa3 \xe2\xa9"), "À¯ í\u00a0½ ô¡¢£ â©");
+        QCOMPARE(toUtf8(std::string("a\0b", 3)), std::string("a\0b", 3));
+        QCOMPARE(toUtf8({}), "");
+    }
+
+    void nothingPrintableSteersOrReorders() {
+        for (const int control : {0x0, 0xd, 0x1b, 0x7f, 0x9b, 0x61c, 0x200e, 0x200f, 0x2028, 0x2029, 0x202a, 0x202b,
+                                  0x202c, 0x202d, 0x202e, 0x2066, 0x2067, 0x2068, 0x2069})
+            QCOMPARE(printable("é" + QString(QChar(control)).toStdString() + "b"), "é\uFFFDb");
+        QCOMPARE(printable("a\tb\nשלום 😀 \u202f"), "a\tb\nשלום 😀 \u202f");
+    }
+
     void maskingIsTheSameAtAnyColumn() {
         std::string buffer;
         for (size_t column = 1; column < 200; ++column) {
