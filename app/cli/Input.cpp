@@ -47,8 +47,12 @@ Filter filterOf(const InputOptions& options, const Collection& collection) {
         filter.facets[name].emplace(value);
         const FacetInfo* const facet = collection.facetNamed(name);
         std::vector<std::string> known;
-        for (size_t i = 0; i < std::min<size_t>(facet ? facet->values.size() : collection.facets.size(), 20); ++i)
+        constexpr size_t kMostListed = 20;
+        const size_t choices = facet ? facet->values.size() : collection.facets.size();
+        for (size_t i = 0; i < std::min(choices, kMostListed); ++i)
             known.push_back(facet ? facet->values[i].first : collection.facets[i].name);
+        if (choices > kMostListed)
+            known.push_back(fmt::format("and {} more", withCommas(choices - kMostListed)));
         if (!facet)
             warn(fmt::format("no run has the facet \"{}\"{}", name,
                              known.empty() ? "" : "; there are " + join(known, ", ")));

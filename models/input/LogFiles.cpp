@@ -1,5 +1,6 @@
 #include "input/LogFiles.h"
 
+#include "input/Packing.h"
 #include "run/Limits.h"
 #include "text/Strings.h"
 
@@ -14,21 +15,7 @@
 namespace flakescope {
 namespace {
 
-using namespace std::string_view_literals;
-
-enum class Packing { None, Compressed, Tar, Zip };
-
-Packing packingOf(std::string_view head) {
-    if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6"))
-        return Packing::Zip;
-    if (head.size() > 263 && (head.substr(257, 6) == "ustar\0"sv || head.substr(257, 7) == "ustar  "))
-        return Packing::Tar;
-    const bool isBzip2 =
-        head.starts_with("BZh") && head.size() > 10 && (head.substr(4, 6) == "1AY&SY" || head[4] == '\x17');
-    if (isBzip2 || head.starts_with("\x1f\x8b") || head.starts_with("\3757zXZ") || head.starts_with("\x28\xb5\x2f\xfd"))
-        return Packing::Compressed;
-    return Packing::None;
-}
+constexpr const char* kExpandsTooFar = "the archive expands beyond the limit; the rest was not read";
 
 /// libarchive converts members' names to the thread's locale, and gives up on what that cannot hold.
 class Utf8Locale {
@@ -56,6 +43,7 @@ public:
             archive_read_support_filter_bzip2(reader);
             archive_read_support_filter_xz(reader);
             archive_read_support_filter_zstd(reader);
+            archive_read_support_filter_lz4(reader);
             archive_read_support_format_raw(reader);
             archive_read_support_format_empty(reader);
         } else if (packing == Packing::Tar) {
@@ -82,6 +70,7 @@ public:
             if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY)
                 throw error();
         } while (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry));
+        m_isEncrypted = archive_entry_is_encrypted(entry) != 0;
         const char* const path = archive_entry_pathname(entry);
         std::string_view name = path ? path : "unnamed";
         while (skipPrefix(name, "./") || skipPrefix(name, "/")) {
@@ -91,10 +80,12 @@ public:
 
     size_t read(std::span<char> into) override {
         if (m_allowance == 0)
-            throw InputError("the archive expands beyond the limit; the rest was not read");
+            throw InputError(kExpandsTooFar);
+        if (m_isEncrypted)
+            throw InputError("skipped: it is encrypted; unpack the archive with its password");
         const la_ssize_t count = archive_read_data(m_archive.get(), into.data(), into.size());
-        if (count < 0)
-            throw error();
+        if (count < 0) // a member that fails by itself may be sound, and packed by a method that libarchive lacks
+            throw count == ARCHIVE_FAILED ? error("cannot be unpacked") : error();
         m_allowance -= std::min<uint64_t>(m_allowance, static_cast<uint64_t>(count));
         return static_cast<size_t>(count);
     }
@@ -111,17 +102,18 @@ private:
         }
     }
 
-    InputError error() const {
+    InputError error(std::string_view what = "damaged or cut short") const {
         if (!m_innerError.empty())
             return InputError{m_innerError};
         const char* const cause = archive_error_string(m_archive.get());
-        return InputError{fmt::format("damaged or cut short ({})", trim(cause ? cause : "no cause given"))};
+        return InputError{fmt::format("{} ({})", what, trim(cause ? cause : "no cause given"))};
     }
 
     ByteStream& m_bytes;
     uint64_t& m_allowance;
     std::array<char, 32 << 10> m_buffer{};
     std::string m_innerError;
+    bool m_isEncrypted = false; ///< the current member
     std::unique_ptr<archive, int (*)(archive*)> m_archive;
 };
 
@@ -137,6 +129,8 @@ public:
                 visitText(bytes, name, depth > 0);
             else if (depth >= 2 * limits::kArchiveDepth) // a compressed archive is two layers
                 throw InputError("skipped: archives are nested too deeply");
+            else if (hasTooLargeWindow(bytes.head()))
+                throw InputError("skipped: compressed with a window of over 128 MiB; unpack it with zstd -d --long=31");
             else
                 visitMembers(bytes, packing, name, depth);
         } catch (const InputError& error) {
@@ -158,10 +152,14 @@ private:
         if (depth == 0 && m_file)
             m_allowance = std::max(m_allowance, m_file->stamp().size * limits::kArchiveRatio);
         const auto archive = std::make_unique<Archive>(bytes, packing, depth == 0 ? m_file : nullptr, m_allowance);
-        while (!m_stopped && m_allowance > 0) {
+        while (!m_stopped) {
+            if (m_allowance == 0 && packing == Packing::Compressed) // its one member has said so
+                break;
             const std::optional<std::string> member = archive->next();
             if (!member)
                 break;
+            if (m_allowance == 0)
+                throw InputError(kExpandsTooFar);
             if (++m_members > limits::kArchiveMembers)
                 throw InputError(fmt::format("holds more than {} files; the rest were not read",
                                              withCommas(limits::kArchiveMembers)));

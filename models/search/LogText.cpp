@@ -99,14 +99,14 @@ std::string LogText::line(LineNumber number) const {
         readBlock(block);
     const size_t index = number - m_landmarks[block].line;
     std::string stripped;
-    std::string_view text =
+    const std::string_view text =
         trimRight(stripEscapes(index < m_lines.size() ? m_lines[index] : std::string_view(), stripped));
     // Of a progress bar, the last redrawings matter.
-    if (const size_t cut =
-            text.size() > kLineBytes ? text.find('\r', text.size() - kLineBytes / 8) : std::string_view::npos;
-        cut != std::string_view::npos)
-        text.remove_prefix(cut);
-    return printable(replaceAll(shortened(text, kLineBytes), "\r", " ↵ "));
+    const size_t cut =
+        text.size() > kLineBytes ? text.find('\r', text.size() - kLineBytes / 8) : std::string_view::npos;
+    const std::string shown =
+        cut == std::string_view::npos ? shortened(text, kLineBytes) : "…" + std::string(text.substr(cut));
+    return printable(replaceAll(shown, "\r", " ↵ "));
 }
 
 } // namespace flakescope

@@ -12,7 +12,7 @@ class File;
 /// Any lines of a log, quickly, however large it is. Thread-safe.
 class LogText {
 public:
-    /// A longer line is cut, and ends in an ellipsis.
+    /// A longer line is cut, and an ellipsis marks the place.
     static constexpr size_t kLineBytes = 4000;
 
     /// Can take long: a log that is packed or re-encoded is first decoded into a temporary file, and one that has

@@ -17,6 +17,7 @@
 
 using namespace flakescope;
 using namespace flakescope::test;
+using namespace std::string_literals;
 
 namespace {
 
@@ -31,6 +32,22 @@ std::string chatter(int lines) {
     for (int i = 0; i < lines; ++i)
         text += "reading " + std::to_string(random.generate64()) + '\n';
     return text;
+}
+
+/// A frame with a window of 2^`bits` bytes, and one block that is not compressed.
+std::string zstdWithWindow(int bits, const std::string& text) {
+    const size_t block = text.size() << 3 | 1;
+    std::string frame = "\x28\xb5\x2f\xfd\0"s + static_cast<char>((bits - 10) << 3);
+    for (const int shift : {0, 8, 16})
+        frame += static_cast<char>(block >> shift);
+    return frame + text;
+}
+
+/// Sets two bytes, at these offsets in a zip file's first member's header and in its entry in the directory.
+std::string zipWithField(size_t inHeader, size_t inDirectory, char value) {
+    std::string zip = archived("zip", {{"a", crashLog()}, {"b", crashLog()}});
+    zip[inHeader] = zip[zip.find("PK\1\2") + inDirectory] = value;
+    return zip;
 }
 
 std::string shownText(const AnalysedRun& run) {
@@ -64,15 +81,17 @@ private slots:
         };
         const std::string log = crashLog();
         const std::string other = googleTestLog({"a.B"});
-        for (const char* filter : {"gzip", "xz", "zstd", "bzip2"}) {
+        for (const char* filter : {"gzip", "xz", "zstd", "bzip2", "lz4"}) {
             row(filter, compressed(filter, log), "in");
             row(qPrintable(QString("joined %1").arg(filter)),
                 compressed(filter, log.substr(0, 500)) + compressed(filter, log.substr(500)), "in");
             row(qPrintable(QString("tar in %1").arg(filter)),
                 compressed(filter, archived("pax", {{"a", other}, {"b", log}})), "in/b");
         }
-        for (const char* format : {"zip", "ustar", "gnutar", "pax"})
+        for (const char* format : {"zip", "ustar", "gnutar", "pax", "v7tar"})
             row(format, archived(format, {{"a", other}, {"core", "\177ELF"}, {"./job/b", log}}), "in/job/b");
+        row("pzstd", "\x50\x2a\x4d\x18\4\0\0\0size"s + compressed("zstd", log), "in");
+        row("zstd --long", zstdWithWindow(27, log), "in");
         row("one name twice", archived("ustar", {{"a", other}, {"a", log}}), "in/a (2)");
         std::string nested = log;
         for (int i = 0; i < limits::kArchiveDepth; ++i)
@@ -89,6 +108,34 @@ private slots:
         const AnalysedRun& run = runAt(snapshot, path.toStdString());
         QCOMPARE(digest(run), digest(parseLog(crashLog())));
         QCOMPARE(qs(shownText(run)), qs(crashLog()));
+    }
+
+    void whatIsSoundButCannotBeUnpackedIsNotCalledDamaged_data() {
+        QTest::addColumn<QByteArray>("packed");
+        QTest::addColumn<QString>("problem");
+        QTest::addColumn<int>("runs");
+        const auto row = [](const char* name, const std::string& packed, const QString& problem, int runs) {
+            QTest::newRow(name) << QByteArray::fromStdString(packed) << problem << runs;
+        };
+        const QString window = "in: skipped: compressed with a window of over 128 MiB";
+        row("zstd --long=28", zstdWithWindow(28, crashLog()), window, 0);
+        row("256 MiB in one segment", "\x28\xb5\x2f\xfd\xa0\0\0\0\x10"s + zstdWithWindow(10, crashLog()).substr(6),
+            window, 0);
+        row("encrypted", zipWithField(6, 8, 9), "in/a: skipped: it is encrypted", 1);
+        row("Deflate64", zipWithField(8, 10, 9), "in/a: cannot be unpacked (Unsupported", 1);
+    }
+
+    void whatIsSoundButCannotBeUnpackedIsNotCalledDamaged() {
+        QFETCH(const QByteArray, packed);
+        QFETCH(const QString, problem);
+        QFETCH(const int, runs);
+        const LogFolder folder;
+        folder.write("in", packed.toStdString());
+        const Snapshot snapshot = folder.snapshot();
+        const Collection& all = snapshot.collection();
+        QCOMPARE(all.problems.size(), 1U);
+        VERIFY_CONTAINS(qs(all.problems[0].path + ": " + all.problems[0].message), problem);
+        QCOMPARE(std::ssize(all.runs), runs);
     }
 
     void aCutArchiveKeepsItsStartAndDoesNotPass_data() {

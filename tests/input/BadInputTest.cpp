@@ -165,6 +165,15 @@ private slots:
         QVERIFY(run.incidents[1].hasFrames());
     }
 
+    void aLineThatIsShownInPartSaysSo() {
+        const LogFolder folder;
+        folder.write("a.log", "first\n" + std::string(5000, 'x') + '\n' + repeated("step {0}\r", 1000) + "done\n");
+        const Snapshot snapshot = folder.snapshot();
+        const LogText text(*runAt(snapshot, "a.log").artifacts[0]);
+        QVERIFY(text.line(2).ends_with("x…"));
+        QVERIFY(text.line(3).starts_with("…") && text.line(3).ends_with("step 1000 ↵ done"));
+    }
+
     void aBombIsCutOff() {
         const std::string piece = compressed("zstd", std::string(16 << 20, 'x'));
         std::string bomb = compressed("zstd", kGood);
