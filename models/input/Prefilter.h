@@ -21,12 +21,13 @@ struct Trigger {
     bool ignoreCase = false;
 };
 
-class GramFilter;
-class ShortFilter;
-class Sidekick;
+class LongLiteralMatcher;
+class ShortLiteralMatcher;
+class SpinningThread;
 
-/// Finds all of a set of literals. Of many, the long ones go to a GramFilter and the short ones to a ShortFilter;
-/// Vectorscan takes the rest. Immutable; each thread scans through a Scanner of its own.
+/// Finds all of a set of literals. Of many, the long ones go to a LongLiteralMatcher and the short ones to a
+/// ShortLiteralMatcher; Vectorscan takes the rest. docs/performance.md has what each gains. Immutable; each thread
+/// scans through a Scanner of its own.
 class Prefilter {
 public:
     struct Hit {
@@ -43,17 +44,17 @@ public:
 
     private:
         /// What one thread needs.
-        struct Lane {
+        struct ThreadState {
             std::shared_ptr<hs_scratch> scratch;
             std::vector<Hit> more;
             std::vector<Hit> merged;
         };
 
-        void scan(std::string_view text, std::vector<Hit>& hits, Lane& lane) const;
+        void scan(std::string_view text, std::vector<Hit>& hits, ThreadState& state) const;
 
         const Prefilter& m_prefilter;
-        std::shared_ptr<Sidekick> m_sidekick;
-        mutable std::array<Lane, 2> m_lanes;
+        std::shared_ptr<SpinningThread> m_secondThread;
+        mutable std::array<ThreadState, 2> m_states;
         mutable std::vector<Hit> m_secondHalf;
     };
 
@@ -66,8 +67,8 @@ private:
 
     std::shared_ptr<hs_database> m_database;
     std::vector<Interest> m_interests; ///< by Vectorscan's id
-    std::shared_ptr<const ShortFilter> m_shorts;
-    std::shared_ptr<const GramFilter> m_grams;
+    std::shared_ptr<const ShortLiteralMatcher> m_short;
+    std::shared_ptr<const LongLiteralMatcher> m_long;
 };
 
 } // namespace flakescope

@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 import random
+import resource
 import shutil
 import subprocess
 import sys
@@ -24,14 +25,20 @@ LNAV_SECONDS = 60
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run_once(command: list[str | Path]) -> Cost:
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), children_cpu_seconds()
     # GNU time reports the peak: a child of this process would start out with this process's own.
     done = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-    return Cost(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024)
+    return Cost(time.perf_counter() - start, children_cpu_seconds() - cpu_start, int(done.stderr.split()[-1]) / 1024)
 
 
 def measure(commands: list[list[str | Path]], repeats: int) -> list[Cost]:
@@ -40,7 +47,10 @@ def measure(commands: list[list[str | Path]], repeats: int) -> list[Cost]:
     The commands take turns, so that a machine whose speed drifts treats them alike.
     """
     rounds = [[run_once(command) for command in commands] for _ in range(repeats + 1)][1:]
-    return [Cost(median(c.seconds for c in costs), max(c.megabytes for c in costs)) for costs in zip(*rounds)]
+    return [
+        Cost(median(c.seconds for c in costs), median(c.cpu_seconds for c in costs), max(c.megabytes for c in costs))
+        for costs in zip(*rounds)
+    ]
 
 
 def write_crashy(folder: Path, scale: float) -> None:
@@ -123,6 +133,20 @@ def beside_ripgrep(cli: Path, folder: Path, repeats: int) -> None:
         row(name, f"{grep.seconds:.3f} s", *times, f"{max(cost.megabytes for cost in costs):.0f} MB", lnav)
 
 
+def against(cli: Path, other: Path, folder: Path, repeats: int) -> None:
+    row("workload", "time", "the other's", "ratio", "CPU", "the other's", "ratio")
+    row(*["---"] * 7)
+    inputs = {name: workload(folder, name) for name in WORKLOADS}
+    for logs in inputs.values():
+        check_answers(cli, logs)
+    inputs["one small log"] = min(inputs["many"].iterdir())
+    for name, logs in inputs.items():
+        for options in (["--no-suspects"], []):
+            ours, theirs = measure([[program, "report", *options, logs] for program in (cli, other)], repeats)
+            pairs = [(ours.seconds, theirs.seconds), (ours.cpu_seconds, theirs.cpu_seconds)]
+            row(" ".join([name, *options]), *(cell for a, b in pairs for cell in (f"{a:.3f} s", f"{b:.3f} s", f"{a / b:.2f}")))
+
+
 def scaling(cli: Path, folder: Path, repeats: int) -> None:
     row("workload", "a tenth", "full size", "ten times")
     row(*["---"] * 4)
@@ -140,16 +164,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--folder", type=Path, default=Path("build/workloads"))
     parser.add_argument("--repeats", type=int, default=9)
-    parser.add_argument("--scaling", action="store_true", help="time a tenth of each workload, and ten times, instead")
+    parser.add_argument("--cli", type=Path, default=Path("build/bin/flakescope-cli"), help="the program to time")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--scaling", action="store_true", help="time a tenth of each workload, and ten times, instead")
+    instead.add_argument("--against", type=Path, metavar="PATH", help="time it in turns with another flakescope-cli instead")
     args = parser.parse_args()
-    programs = Path("build/bin")
+    cli = args.cli.absolute()
     print(f"{os.cpu_count()} processors\n")
     if args.scaling:
-        scaling(programs / "flakescope-cli", args.folder, args.repeats)
-        return
-    beside_ripgrep(programs / "flakescope-cli", args.folder, args.repeats)
-    print(flush=True)
-    subprocess.run([programs / "bench-window", *(workload(args.folder, name) for name in WORKLOADS)], check=True)
+        scaling(cli, args.folder, args.repeats)
+    elif args.against:
+        against(cli, args.against.absolute(), args.folder, args.repeats)
+    else:
+        beside_ripgrep(cli, args.folder, args.repeats)
+        print(flush=True)
+        subprocess.run([cli.with_name("bench-window"), *(workload(args.folder, name) for name in WORKLOADS)], check=True)
 
 
 if __name__ == "__main__":

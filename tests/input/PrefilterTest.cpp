@@ -1,5 +1,5 @@
 #include "input/Prefilter.h"
-#include "input/ShortFilter.h"
+#include "input/ShortLiteralMatcher.h"
 #include "tests/support/Registry.h"
 
 #include <QTest>
@@ -48,7 +48,7 @@ private slots:
 
     /// The prefilter takes only the quickest instructions, so the others are tried here.
     void shortLiteralsAreFoundWithAnyInstructions() {
-        if (ShortFilter::available().empty())
+        if (ShortLiteralMatcher::available().empty())
             QSKIP("this processor has no AVX2");
         std::mt19937_64 random(2);
         const auto word = [&](size_t size) {
@@ -60,8 +60,8 @@ private slots:
         triggers.reserve(30);
         for (size_t i = 0; i < 30; ++i)
             triggers.push_back({word(2 + i % 7), Interest{1} << i});
-        for (const ShortFilter::Instructions instructions : ShortFilter::available()) {
-            const ShortFilter filter(triggers, instructions);
+        for (const ShortLiteralMatcher::Instructions instructions : ShortLiteralMatcher::available()) {
+            const ShortLiteralMatcher filter(triggers, instructions);
             for (size_t size = 0; size < 300; ++size) {
                 const std::string text = word(size);
                 std::vector<Prefilter::Hit> hits;

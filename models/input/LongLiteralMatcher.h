@@ -4,15 +4,14 @@
 
 namespace flakescope {
 
-/// Finds hundreds of long literals by looking at every fourth position only: a literal of seven bytes has a four-byte
-/// gram at one of them, wherever it stands. Vectorscan is several times slower with so many, and takes longer to
-/// compile them than this takes to scan half a gigabyte.
-class GramFilter {
+/// Finds hundreds of long literals by looking at every fourth position only: wherever a literal of seven bytes stands,
+/// four of its bytes in a row (a gram) begin at such a position.
+class LongLiteralMatcher {
 public:
     static constexpr size_t kShortest = 7;
 
     /// Each literal has at least kShortest bytes. Case always matters.
-    explicit GramFilter(std::vector<Trigger> triggers);
+    explicit LongLiteralMatcher(std::vector<Trigger> triggers);
     /// Appends, in order.
     void scan(std::string_view text, std::vector<Prefilter::Hit>& hits) const;
 

@@ -1,11 +1,11 @@
-#include "input/Sidekick.h"
+#include "input/SpinningThread.h"
 
 #include <exception>
 #include <utility>
 
 namespace flakescope {
 
-Sidekick::Sidekick()
+SpinningThread::SpinningThread()
     : m_thread([this](const std::stop_token& stop) {
           constexpr int kSpinsBeforeNap = 2000; // the reader is then waiting for a disk, or done
           for (int spins = 0; !stop.stop_requested(); ++spins) {
@@ -22,7 +22,7 @@ Sidekick::Sidekick()
           }
       }) {}
 
-void Sidekick::runTask() {
+void SpinningThread::runTask() {
     try {
         (*m_task)();
     } catch (...) {
@@ -30,12 +30,12 @@ void Sidekick::runTask() {
     }
 }
 
-bool Sidekick::take() {
+bool SpinningThread::take() {
     State offered = State::Offered;
     return m_state == offered && m_state.compare_exchange_strong(offered, State::Taken);
 }
 
-void Sidekick::runBeside(const std::function<void()>& own, const std::function<void()>& other) {
+void SpinningThread::runBeside(const std::function<void()>& own, const std::function<void()>& other) {
     m_task = &other;
     m_state = State::Offered;
     std::exception_ptr failure;

@@ -8,9 +8,9 @@ namespace flakescope {
 
 /// A thread for work of a few microseconds, which is less than it takes to wake a sleeping one: so it spins between
 /// tasks. Use it only while a processor would otherwise stand idle.
-class Sidekick {
+class SpinningThread {
 public:
-    Sidekick();
+    SpinningThread();
 
     /// Returns when both are done. If the thread has not begun `other` by the time `own` ends, the caller does that
     /// too. What either throws is thrown here.

@@ -1,4 +1,4 @@
-#include "input/ShortFilter.h"
+#include "input/ShortLiteralMatcher.h"
 
 #include "text/ByteBlock.h"
 #include "text/Strings.h"
@@ -13,8 +13,8 @@
 namespace flakescope {
 namespace {
 
-using Tables = ShortFilter::Tables;
-constexpr size_t kWindow = ShortFilter::kWindow;
+using Tables = ShortLiteralMatcher::Tables;
+constexpr size_t kWindow = ShortLiteralMatcher::kWindow;
 constexpr size_t kStep = 64;
 
 /// Where a literal may stand among the kStep positions from `start` on.
@@ -104,12 +104,12 @@ struct Nibbles {
 }
 #endif
 
-Candidates sieve([[maybe_unused]] ShortFilter::Instructions instructions, [[maybe_unused]] const Tables& tables,
+Candidates sieve([[maybe_unused]] ShortLiteralMatcher::Instructions instructions, [[maybe_unused]] const Tables& tables,
                  std::string_view text, size_t at) {
     [[maybe_unused]] const size_t last = text.size() - std::min(text.size(), kStep + kWindow);
 #ifdef __x86_64__
-    return (instructions == ShortFilter::Instructions::Avx2 ? sieveByAvx2 : sieveByAvx512)(tables, text.data(), at,
-                                                                                           last);
+    return (instructions == ShortLiteralMatcher::Instructions::Avx2 ? sieveByAvx2 : sieveByAvx512)(tables, text.data(),
+                                                                                                   at, last);
 #else
     return {at, 0};
 #endif
@@ -117,7 +117,7 @@ Candidates sieve([[maybe_unused]] ShortFilter::Instructions instructions, [[mayb
 
 } // namespace
 
-std::vector<ShortFilter::Instructions> ShortFilter::available() {
+std::vector<ShortLiteralMatcher::Instructions> ShortLiteralMatcher::available() {
     std::vector<Instructions> all;
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
@@ -128,7 +128,7 @@ std::vector<ShortFilter::Instructions> ShortFilter::available() {
     return all;
 }
 
-ShortFilter::ShortFilter(const std::vector<Trigger>& triggers, Instructions instructions)
+ShortLiteralMatcher::ShortLiteralMatcher(const std::vector<Trigger>& triggers, Instructions instructions)
     : m_instructions(instructions) {
     std::array<Nibbles, 8> nibbles;
     for (const Trigger& trigger : triggers) {
@@ -160,7 +160,7 @@ ShortFilter::ShortFilter(const std::vector<Trigger>& triggers, Instructions inst
     }
 }
 
-void ShortFilter::confirm(std::string_view text, size_t at, std::vector<Prefilter::Hit>& hits) const {
+void ShortLiteralMatcher::confirm(std::string_view text, size_t at, std::vector<Prefilter::Hit>& hits) const {
     // Near an end of the text, it is looked at in a copy that has room around it.
     std::array<char, 2 * kLongest> padded{};
     const char* here = text.data() + at;
@@ -181,7 +181,7 @@ void ShortFilter::confirm(std::string_view text, size_t at, std::vector<Prefilte
     }
 }
 
-void ShortFilter::scan(std::string_view text, std::vector<Prefilter::Hit>& hits) const {
+void ShortLiteralMatcher::scan(std::string_view text, std::vector<Prefilter::Hit>& hits) const {
     // Returns where it had to stop. `part` has the text from `offset` on.
     const auto scanPart = [&](std::string_view part, size_t offset) {
         Candidates found = sieve(m_instructions, m_tables, part, 0);

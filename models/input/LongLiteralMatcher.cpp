@@ -1,4 +1,4 @@
-#include "input/GramFilter.h"
+#include "input/LongLiteralMatcher.h"
 
 #include "text/ByteBlock.h"
 
@@ -41,7 +41,7 @@ size_t rarestWindow(std::string_view literal, const std::unordered_map<uint32_t,
         return std::min(kCommonestFirst.find(c), kCommonestFirst.size());
     };
     std::pair<size_t, size_t> best;
-    for (size_t start = 0; start + GramFilter::kShortest <= literal.size(); ++start) {
+    for (size_t start = 0; start + LongLiteralMatcher::kShortest <= literal.size(); ++start) {
         size_t commonest = SIZE_MAX; // a window is as good as its worst gram
         for (size_t i = start; i < start + kGramBytes; ++i) {
             const std::string_view gram = literal.substr(i, kGramBytes);
@@ -58,7 +58,7 @@ size_t rarestWindow(std::string_view literal, const std::unordered_map<uint32_t,
 
 } // namespace
 
-GramFilter::GramFilter(std::vector<Trigger> triggers)
+LongLiteralMatcher::LongLiteralMatcher(std::vector<Trigger> triggers)
     : m_triggers(std::move(triggers)), m_isGram(size_t{1} << kHashBits), m_isContext(size_t{1} << kContextBits),
       m_bucketStarts((size_t{1} << kBucketBits) + 1) {
     std::unordered_map<uint32_t, size_t> uses;
@@ -81,7 +81,7 @@ GramFilter::GramFilter(std::vector<Trigger> triggers)
     std::partial_sum(m_bucketStarts.begin(), m_bucketStarts.end(), m_bucketStarts.begin());
 }
 
-void GramFilter::confirm(std::string_view text, size_t at, std::vector<Prefilter::Hit>& hits) const {
+void LongLiteralMatcher::confirm(std::string_view text, size_t at, std::vector<Prefilter::Hit>& hits) const {
     const uint32_t bytes = gramAt(text.data() + at);
     for (uint32_t i = m_bucketStarts[bucketOf(bytes)]; i < m_bucketStarts[bucketOf(bytes) + 1]; ++i) {
         const Gram& gram = m_grams[i];
@@ -91,7 +91,7 @@ void GramFilter::confirm(std::string_view text, size_t at, std::vector<Prefilter
     }
 }
 
-void GramFilter::scan(std::string_view text, std::vector<Prefilter::Hit>& hits) const {
+void LongLiteralMatcher::scan(std::string_view text, std::vector<Prefilter::Hit>& hits) const {
     // The first sieve has no branch, which would be mispredicted for each position that passes.
     constexpr size_t kProbes = 64;
     constexpr size_t kAround = 2;

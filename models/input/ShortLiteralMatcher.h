@@ -6,10 +6,11 @@
 
 namespace flakescope {
 
-/// Finds a few dozen literals that are too short for a GramFilter, on x86 processors with AVX2. They are dealt into
-/// eight buckets, and tables say for each of four bytes in a row which buckets it could belong to. This is the Teddy
-/// algorithm, as in Vectorscan, but it looks for the part of each literal that logs have least, and not for its end.
-class ShortFilter {
+/// Finds a few dozen literals that are too short for a LongLiteralMatcher, on x86 processors with AVX2. They are dealt
+/// into eight buckets, and tables say for each of four bytes in a row which buckets it could belong to. This is the
+/// Teddy algorithm, as in Vectorscan, but it looks for the part of each literal that logs have least, and not for its
+/// end.
+class ShortLiteralMatcher {
 public:
     static constexpr size_t kLongest = 8;
     static constexpr size_t kMostLiterals = 64;
@@ -27,7 +28,7 @@ public:
     };
 
     /// Each literal has from 1 to kLongest bytes, none of them NUL. Case always matters.
-    ShortFilter(const std::vector<Trigger>& triggers, Instructions instructions);
+    ShortLiteralMatcher(const std::vector<Trigger>& triggers, Instructions instructions);
     /// Appends, in order.
     void scan(std::string_view text, std::vector<Prefilter::Hit>& hits) const;
 
