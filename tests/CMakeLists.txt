@@ -8,6 +8,11 @@ target_compile_definitions(flakescope_test_support PRIVATE
 function(flakescope_test_program name main)
     list(TRANSFORM ARGN APPEND "/*Test.cpp" OUTPUT_VARIABLE patterns)
     file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    if(FLAKESCOPE_SANITIZE STREQUAL "thread") # only what runs threads
+        list(FILTER sources INCLUDE REGEX "/tests/(search|snapshot|suspects|trials)/|/(Input|Pipe)Test")
+    elseif(FLAKESCOPE_SANITIZE) # these start the CLI hundreds of times, on samples that SamplesTest reads too
+        list(FILTER sources EXCLUDE REGEX "/(Golden|Released)Test")
+    endif()
     add_executable(${name} ${main} ${sources})
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
     target_link_libraries(${name} PRIVATE flakescope_test_support)
@@ -29,10 +34,10 @@ flakescope_test_program(core-tests CoreMain.cpp text run rules input formats ass
 add_library(flakescope_exercise STATIC fuzz/Exercise.cpp)
 target_include_directories(flakescope_exercise PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(flakescope_exercise PUBLIC flakescope_report)
-target_link_libraries(core-tests PRIVATE flakescope_exercise)
+target_link_libraries(core-tests PRIVATE flakescope_exercise flakescope_experiments)
 
-# Only clang can link the fuzzer. Other builds compile it, which keeps it in order and gives clang-tidy its flags.
-if(FLAKESCOPE_SANITIZE)
+# Only the fuzzer preset can link it. Other builds compile it, which keeps it in order and gives clang-tidy its flags.
+if(FLAKESCOPE_SANITIZE STREQUAL "fuzzer")
     add_executable(fuzz-readers fuzz/main.cpp)
     target_link_options(fuzz-readers PRIVATE -fsanitize=fuzzer)
 else()

@@ -1,7 +1,7 @@
 # How everything is compiled, and flakescope_library(), which makes a target of a folder.
 
 option(FLAKESCOPE_QT "Build the window and the CLI; without it, only the core and its tests" ON)
-option(FLAKESCOPE_SANITIZE "Instrument for ASan, UBSan and libFuzzer (needs clang)" OFF)
+set(FLAKESCOPE_SANITIZE "" CACHE STRING "Instrument the build: address, thread or fuzzer (needs clang)")
 option(FLAKESCOPE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -39,11 +39,7 @@ if(FLAKESCOPE_WERROR)
     add_compile_options(-Werror)
 endif()
 if(FLAKESCOPE_SANITIZE)
-    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
-    add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
-    # libstdc++ 12's stable_sort calls a function that it has itself deprecated, which clang reports.
-    add_compile_options(-Wno-deprecated-declarations)
-    add_link_options(-fsanitize=address,undefined)
+    include(Sanitizers)
 endif()
 
 # flakescope_library(NAME FOLDER [FLAT] [PUBLIC targets...] [PRIVATE targets...])
@@ -63,7 +59,9 @@ endfunction()
 # For code that waits on the user: Qt's headers compile much sooner at -O1.
 function(flakescope_widget_code target)
     set_target_properties(${target} PROPERTIES AUTOMOC ON)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    if(NOT FLAKESCOPE_SANITIZE)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
 endfunction()
 
 # CMake 3.25 does not run moc again when a glob brings a new header, unless its time stamps are gone.

@@ -3,11 +3,24 @@
 #include "assemble/LogParser.h"
 #include "grouping/Grouping.h"
 #include "input/LogFiles.h"
+#include "text/Strings.h"
 
 #include <algorithm>
 
 namespace flakescope::test {
 namespace {
+
+constexpr std::string_view kSomeLog = R"(+ ./kiln_test
+[==========] Running 2 tests from 1 test suite.
+[ RUN      ] Kiln.Cools
+kiln.cc:7: Failure
+still warm
+[  FAILED  ] Kiln.Cools (1 ms)
+[ RUN      ] Kiln.Heats
+==41==ERROR: AddressSanitizer: SEGV on unknown address 0x000000000008
+    #0 0x55d1c0 in kiln::heat() /src/kiln.cc:12
+    #1 0x55d2f4 in Kiln_Heats_Test::TestBody() /src/kiln_test.cc:30
+)";
 
 void require(bool holds, const char* what) {
     if (!holds)
@@ -31,18 +44,8 @@ void check(const std::vector<AnalysedRun>& runs, const Grouping& grouping) {
     require(grouped == incidents, "not every incident is in exactly one group");
 }
 
-} // namespace
-
-size_t exercise(std::string_view bytes) {
-    size_t problems = 0;
-    Rules rules = defaultRules();
-    try {
-        rules.add(parseRules(bytes, "rules.json"));
-    } catch (const RulesError& error) {
-        require(std::string_view(error.what()).starts_with("rules.json"), "a mistake in the rules has no place");
-    }
-
-    static const Grammar grammar(defaultRules());
+Exercised readLog(std::string_view bytes, const Grammar& grammar) {
+    Exercised result;
     LogParser parser(grammar, std::make_shared<NamePool>(), {.splitSessions = bytes.size() % 4 == 0});
     std::vector<AnalysedRun> runs;
     const auto onLog = [&](const OpenLog& log) {
@@ -50,9 +53,33 @@ size_t exercise(std::string_view bytes) {
             runs.push_back({std::move(run)});
         return Visit::Continue;
     };
-    visitLogsIn(bytes, {onLog, [&](const std::string& /*name*/, const std::string& /*message*/) { ++problems; }});
-    check(runs, groupIncidents(runs, rules));
-    return runs.size() + problems;
+    visitLogsIn(bytes,
+                {onLog, [&](const std::string& /*name*/, const std::string& /*message*/) { ++result.problems; }});
+    const Grouping grouping = groupIncidents(runs, grammar.rules());
+    check(runs, grouping);
+    result.runs = runs.size();
+    result.groups = grouping.groups.size();
+    return result;
+}
+
+std::optional<Rules> rulesIn(std::string_view text) {
+    try {
+        Rules rules = defaultRules();
+        rules.add(parseRules(text, "rules.json"));
+        return rules;
+    } catch (const RulesError& error) {
+        require(std::string_view(error.what()).starts_with("rules.json"), "a mistake in the rules has no place");
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+Exercised exercise(std::string_view bytes) {
+    if (std::optional<Rules> rules = rulesIn(before(bytes, kBeforeLog)))
+        return readLog(contains(bytes, kBeforeLog) ? after(bytes, kBeforeLog) : kSomeLog, Grammar(std::move(*rules)));
+    static const Grammar grammar(defaultRules());
+    return readLog(bytes, grammar);
 }
 
 } // namespace flakescope::test

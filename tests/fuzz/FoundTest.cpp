@@ -20,7 +20,23 @@ private slots:
 
     void givesARunOrAProblem() {
         QFETCH(const QString, file);
-        QVERIFY(exercise(readFile(file.toStdString())) > 0);
+        const Exercised result = exercise(readFile(file.toStdString()));
+        QVERIFY(result.runs + result.problems > 0);
+    }
+
+    void theRulesOfEachSeedChangeHowItsLogIsRead() {
+        const QFileInfoList seeds = QDir(qs(sourcePath("tests/fuzz/seeds"))).entryInfoList(QDir::Files);
+        QVERIFY(!seeds.empty());
+        for (const QFileInfo& seed : seeds) {
+            const std::string bytes = readFile(seed.filePath().toStdString());
+            const std::string withoutRules = R"({"version": 1})" + bytes.substr(bytes.find(kBeforeLog));
+            QVERIFY2(exercise(bytes).groups > exercise(withoutRules).groups, qPrintable(seed.fileName()));
+        }
+    }
+
+    void rulesWithoutALogAreAppliedToo() {
+        QCOMPARE(exercise(R"({"version": 1})").groups, 2U);
+        QCOMPARE(exercise(R"({"version": 1, "prefixes": ["^.+"]})").groups, 0U);
     }
 };
 
