@@ -14,9 +14,12 @@ namespace {
 
 template <typename Range, typename Name>
 std::string choicesIn(const Range& range, Name nameOf) {
+    constexpr size_t kMostChoices = 20;
     std::vector<std::string> names;
-    for (size_t i = 0; i < std::min<size_t>(range.size(), 20); ++i)
+    for (size_t i = 0; i < std::min(range.size(), kMostChoices); ++i)
         names.push_back(nameOf(range[i]));
+    if (range.size() > kMostChoices)
+        names.push_back("and " + withCommas(range.size() - kMostChoices) + " more");
     return names.empty() ? "" : "; there are " + join(names, ", ");
 }
 

@@ -27,7 +27,7 @@ Place placeOf(const std::string& argument) {
 }
 
 DiffSide sideOf(const Place& place, const std::shared_ptr<const Collection>& log) {
-    DiffSide side = sideAt(log, place.line);
+    DiffSide side = sideAt(log, place.line, place.path);
     if (!side)
         throw CommandError(place.path + " has no crash or failure" +
                            (place.line == 0 ? "" : " at line " + std::to_string(place.line)));

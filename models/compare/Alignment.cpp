@@ -161,7 +161,7 @@ double likenessOf(const std::vector<AlignedRow>& rows) {
     for (const AlignedRow& row : rows) {
         if (row.isHarness && !isAllHarness)
             continue;
-        frames += row.change <= Change::Changed ? 2 : 1;
+        frames += row.cells[0] && row.cells[1] ? 2 : 1;
         shared += row.change == Change::Same ? 2 : row.change == Change::Changed ? 1 : 0;
     }
     return frames > 0 ? shared / frames : 0;

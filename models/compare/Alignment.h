@@ -10,7 +10,7 @@
 
 namespace flakescope {
 
-/// What also counts as a difference. All of these vary between two strikes of one bug.
+/// What also counts as a difference. All of these vary between two occurrences of one bug.
 struct Strictness {
     bool addresses = false;
     bool paths = false;

@@ -1,6 +1,6 @@
 #include "compare/BacktraceDiff.h"
 
-#include "grouping/Variants.h"
+#include "grouping/Joining.h"
 #include "text/Strings.h"
 
 #include <fmt/core.h>
@@ -78,17 +78,27 @@ std::string whyApart(const Fingerprint& a, const Fingerprint& b) {
     return fmt::format("the left has {}, and the right has {}", a.describe(), b.describe());
 }
 
-void judgeKinship(BacktraceDiff& diff, const Collection& known, FrameJudge& judge) {
+void decideIfOneGroup(BacktraceDiff& diff, const Collection& known, FrameJudge& judge) {
     const Fingerprint a = fingerprintOf(diff.sides[0].incident(), judge);
     const Fingerprint b = fingerprintOf(diff.sides[1].incident(), judge);
     const std::optional<GroupId> left = knownGroupOf(diff.sides[0], known);
     const std::optional<GroupId> right = knownGroupOf(diff.sides[1], known);
     diff.sharesGroup = left || right ? left == right : a.key() == b.key() || whyJoined(a, b).has_value();
-    diff.groupIds[0] = left ? known[*left].id : idOfKey(a.key());
-    diff.groupIds[1] = diff.sharesGroup ? diff.groupIds[0] : right ? known[*right].id : idOfKey(b.key());
+    diff.groupIds[0] = left ? known[*left].id : a.id(FingerprintVersion::WithoutSite);
+    diff.groupIds[1] = diff.sharesGroup ? diff.groupIds[0]
+                       : right          ? known[*right].id
+                                        : b.id(FingerprintVersion::WithoutSite);
+    if (!diff.sharesGroup && diff.groupIds[0] == diff.groupIds[1])
+        diff.groupIds[right ? 0 : 1] = right ? a.id() : b.id();
     diff.reason = diff.sharesGroup ? whyTogether(a, b, left ? &known[*left] : nullptr) : whyApart(a, b);
     if (diff.reason.ends_with('.'))
         diff.reason.pop_back();
+}
+
+ArtifactId artifactIn(const Run& run, std::string_view file) {
+    const auto found = std::ranges::find_if(run.artifacts, [&](const auto& one) { return one->file == file; });
+    return found == run.artifacts.end() ? kMainArtifact
+                                        : ArtifactId(static_cast<size_t>(found - run.artifacts.begin()));
 }
 
 } // namespace
@@ -108,7 +118,7 @@ BacktraceDiff compareSides(std::array<DiffSide, 2> sides, const Collection& know
     FrameJudge judge(known.rules.frames);
     BacktraceDiff diff{.sides = sides, .alignment = align(left.frames(), right.frames(), judge, strictness)};
     if (left && right)
-        judgeKinship(diff, known, judge);
+        decideIfOneGroup(diff, known, judge);
     return diff;
 }
 
@@ -122,19 +132,21 @@ std::optional<GroupId> knownGroupOf(const DiffSide& side, const Collection& know
     return group || incident.signal || !incident.cause.empty() ? group : matchFrames(known.grouping, fingerprint);
 }
 
-DiffSide sideAt(const std::shared_ptr<const Collection>& log, LineNumber line) {
+DiffSide sideAt(const std::shared_ptr<const Collection>& log, LineNumber line, std::string_view file) {
     DiffSide best;
-    for (size_t run = 0; run < log->runs.size(); ++run) {
-        const std::vector<Incident>& incidents = log->runs[run].incidents;
-        for (uint32_t index = 0; index < incidents.size(); ++index) {
-            const Incident& incident = incidents[index];
+    for (size_t id = 0; id < log->runs.size(); ++id) {
+        const AnalysedRun& run = log->runs[id];
+        const ArtifactId artifact = artifactIn(run, file);
+        for (uint32_t index = 0; index < run.incidents.size(); ++index) {
+            const Incident& incident = run.incidents[index];
             const LineNumber start = incident.kind == IncidentKind::Crash && incident.firstLine != 0
                                          ? std::min(incident.line, incident.firstLine)
                                          : incident.line;
-            if (line == 0 ? !best || incident.kind < best.incident().kind
-                          : start <= line && line <= log->runs[run].artifacts[0]->lineCount &&
-                                (!best || best.incident().line != line))
-                best = {log, {RunId(run), index}};
+            if (line == 0
+                    ? !best || rankOf(incident.kind) < rankOf(best.incident().kind)
+                    : incident.artifact == artifact && start <= line &&
+                          line <= run.artifacts[artifact.value()]->lineCount && (!best || best.incident().line != line))
+                best = {log, {RunId(id), index}};
         }
     }
     return best;

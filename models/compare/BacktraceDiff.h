@@ -35,8 +35,9 @@ BacktraceDiff compareSides(std::array<DiffSide, 2> sides, const Collection& know
 /// The group of `known` that the incident is in or would fall into; nothing if it is new.
 std::optional<GroupId> knownGroupOf(const DiffSide& side, const Collection& known);
 
-/// The incident that `line` is in or follows; without a line, the first crash, or else the first failure.
-DiffSide sideAt(const std::shared_ptr<const Collection>& log, LineNumber line = 0);
+/// The incident that `line` is in or follows; without a line, the first crash, or else the first failure. The line is
+/// one of `file` where a run has such an artifact, and else of the run's main one.
+DiffSide sideAt(const std::shared_ptr<const Collection>& log, LineNumber line = 0, std::string_view file = {});
 
 /// The fullest of the occurrences, against the one that is least like it. A lone one gets nearestTo().
 std::array<DiffSide, 2> usefulPair(const std::shared_ptr<const Collection>& all,

@@ -1,7 +1,7 @@
 #include "compare/Comparison.h"
 
 #include "compare/GroupMatching.h"
-#include "suspects/CountedRuns.h"
+#include "formats/TestFiles.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -12,8 +12,7 @@ namespace {
 /// One side's tests by their text, since the two sides' names come from different pools.
 class TestIndex {
 public:
-    TestIndex(const Snapshot& own, const Snapshot& other)
-        : m_trials(own.collection().runs, own.runs()), m_counted(own.summary().crashRate.of) {
+    TestIndex(const Snapshot& own, const Snapshot& other) : m_counted(own.summary().crashRate.of) {
         m_hiding = static_cast<uint32_t>(
             own.runsWhere([](const AnalysedRun& run) { return run.isCounted() && hidesPasses(run); }).size());
         for (const TestTally& test : own.tests())
@@ -36,44 +35,30 @@ public:
         return {0, std::min(m_counted, (test ? test->runsReached : 0) + unnamed), unnamed > 0};
     }
 
-    /// The runs that reached any of the tests, each once.
-    uint32_t reachedAny(const std::set<std::string_view>& names) const {
-        size_t sum = 0; // the better bound where runs that hide their passes say that they skipped the tests
-        std::vector<TestName> tests;
-        for (const std::string_view name : names) {
-            sum += reached(name).of;
-            if (const TestTally* const test = find(name))
-                tests.push_back(test->test);
-        }
-        return static_cast<uint32_t>(std::min(sum, m_trials.countReaching(tests)));
-    }
-
 private:
     /// A test that only the other side has is one that only this side has, if they alone differ in just the file.
     void followMoves(const Snapshot& other) {
         auto onlyHere = m_byName;
-        std::unordered_map<std::string_view, std::array<std::vector<std::string_view>, 2>> strays;
+        std::unordered_map<std::string_view, std::array<std::vector<std::string_view>, 2>> unmatched;
         for (const TestTally& test : other.tests()) {
             if (onlyHere.erase(test.name) == 0)
-                strays[withoutPythonFile(test.name)][0].push_back(test.name);
+                unmatched[withoutTestFile(test.name)][0].push_back(test.name);
         }
         for (const auto& [name, test] : onlyHere)
-            strays[withoutPythonFile(name)][1].push_back(name);
-        const auto withoutFolder = [](std::string_view name) { return baseName(before(name, "::")); };
-        for (const auto& [bareName, names] : strays) {
+            unmatched[withoutTestFile(name)][1].push_back(name);
+        for (const auto& [bareName, names] : unmatched) {
             std::unordered_multimap<std::string_view, std::string_view> byFile;
             for (const std::string_view name : names[1])
-                byFile.emplace(withoutFolder(name), name);
+                byFile.emplace(fileNameOfTest(name), name);
             for (const std::string_view name : names[0]) {
                 if (names[0].size() == 1 && names[1].size() == 1)
                     m_byName[name] = onlyHere.at(names[1][0]);
-                else if (byFile.count(withoutFolder(name)) == 1)
-                    m_byName[name] = onlyHere.at(byFile.find(withoutFolder(name))->second);
+                else if (byFile.count(fileNameOfTest(name)) == 1)
+                    m_byName[name] = onlyHere.at(byFile.find(fileNameOfTest(name))->second);
             }
         }
     }
 
-    CountedRuns m_trials;
     std::unordered_map<std::string_view, const TestTally*> m_byName;
     uint32_t m_counted;
     uint32_t m_hiding = 0; ///< runs that do not name their passing tests
@@ -93,8 +78,8 @@ std::vector<RunLine> hitsOf(const Collection& collection, const std::vector<cons
     return hits;
 }
 
-/// Empty unless one test is all that the bug ever struck, on either side.
-std::string_view onlyVictim(const Comparison& comparison, const GroupMatch& match, const TestIndexes& tests) {
+/// Empty unless the bug only ever occurred in one test, on either side.
+std::string_view onlyTestOf(const Comparison& comparison, const GroupMatch& match, const TestIndexes& tests) {
     std::string_view victim;
     for (const size_t side : {kBefore, kAfter}) {
         for (const GroupTally* tally : match[side]) {
@@ -108,45 +93,109 @@ std::string_view onlyVictim(const Comparison& comparison, const GroupMatch& matc
     return victim;
 }
 
-/// Runs in which none of its victims ran are no sign that a bug is gone.
-void discountRunsWithoutVictims(RateChange& change, const GroupMatch& match, const TestIndexes& tests) {
-    std::set<std::string_view> victims;
-    for (const GroupTally* tally : match[kBefore]) {
-        for (const auto& [test, count] : tally->tests) {
-            if (!test)
-                return;
-            victims.insert(test.text());
-        }
-    }
-    change.victims = victims.size();
-    if (change.sides[kAfter].rate.hits > 0)
-        return;
-    change.cleanRuns = std::min(change.cleanRuns, tests[kAfter].reachedAny(victims));
-    change.judgement = judgeChange(change.sides[kBefore].rate, {0, change.cleanRuns});
-}
+/// Judges a fall in a rate by the runs that got as far as the bug.
+class FallJudge {
+public:
+    FallJudge(const Comparison& comparison, const TestIndexes& tests)
+        : m_earlier(*comparison.sides[kBefore]), m_tests(tests),
+          m_sides{indexOf(comparison, kBefore), indexOf(comparison, kAfter)} {}
 
-RateChange changeOf(const Comparison& comparison, const GroupMatch& match, const TestIndexes& tests) {
+    /// `tallies` are the bug's groups before.
+    void judgeAgain(RateChange& change, const std::vector<const GroupTally*>& tallies) const {
+        const Rate& before = change.sides[kBefore].rate;
+        const Rate& after = change.sides[kAfter].rate;
+        const std::set<std::string_view> tests = testsOf(tallies);
+        change.victims = tests.size();
+        const bool isRarer = change.judgement.verdict == Verdict::Rarer;
+        if (before.hits == 0 || (after.hits > 0 && !isRarer))
+            return;
+        Exposure exposure = exposureOn(kAfter, change, tests);
+        change.newProgram = std::move(exposure.newProgram);
+        if (exposure.clean >= change.cleanRuns && exposure.clean > 0)
+            return;
+        if (isRarer) {
+            const std::array<Rate, 2> narrowed{
+                Rate{before.hits, before.hits + exposureOn(kBefore, change, tests).clean},
+                Rate{after.hits, after.hits + exposure.clean}};
+            const Judgement judgement = judgeChange(narrowed[kBefore], narrowed[kAfter]);
+            if (judgement.verdict == Verdict::Rarer)
+                return;
+            change.narrowed = narrowed;
+            change.judgement = judgement;
+        } else {
+            change.judgement = judgeChange(before, {0, exposure.clean});
+        }
+        change.cleanRuns = exposure.clean;
+        change.shortfalls = std::move(exposure.shortfalls);
+    }
+
+private:
+    /// Empty if the bug also occurred outside any test.
+    static std::set<std::string_view> testsOf(const std::vector<const GroupTally*>& tallies) {
+        std::set<std::string_view> names;
+        for (const GroupTally* tally : tallies) {
+            for (const auto& [test, count] : tally->tests)
+                names.insert(test.text());
+        }
+        return names.contains({}) ? std::set<std::string_view>() : names;
+    }
+
+    template <typename Names>
+    std::vector<TestName> namedOn(size_t side, const Names& names) const {
+        std::vector<TestName> tests;
+        for (const std::string_view name : names) {
+            if (const TestTally* const test = m_tests[side].find(name))
+                tests.push_back(test->test);
+        }
+        return tests;
+    }
+
+    ExposureIndex indexOf(const Comparison& comparison, size_t side) const {
+        std::vector<std::string_view> names;
+        for (const GroupTally& tally : m_earlier.groups()) {
+            for (const auto& [test, count] : tally.tests)
+                names.push_back(test.text());
+        }
+        return {*comparison.sides[side], m_earlier, namedOn(side, names)};
+    }
+
+    Exposure exposureOn(size_t side, const RateChange& change, const std::set<std::string_view>& tests) const {
+        BugScope scope{.tests = namedOn(side, tests), .isOnlyInTests = !tests.empty(), .isOnlyInSessions = true};
+        for (const RunLine& hit : change.sides[kBefore].hits) {
+            scope.programs.insert(m_sides[kBefore].programOf(hit.run));
+            scope.isOnlyInSessions = scope.isOnlyInSessions && !m_earlier.collection()[hit.run].sessions.empty();
+        }
+        return m_sides[side].exposureTo(scope, change.sides[side].hits);
+    }
+
+    const Snapshot& m_earlier;
+    const TestIndexes& m_tests;
+    std::array<ExposureIndex, 2> m_sides;
+};
+
+RateChange changeOf(const Comparison& comparison, const GroupMatch& match, const TestIndexes& tests,
+                    const FallJudge& falls) {
     const size_t home = match[kBefore].empty() ? kAfter : kBefore;
     const Group& group = comparison.sides[home]->collection()[match[home][0]->group];
     RateChange change{.id = group.id, .title = group.title, .kind = group.kind};
-    change.onlyTest = onlyVictim(comparison, match, tests);
+    change.onlyTest = onlyTestOf(comparison, match, tests);
     for (const size_t side : {kBefore, kAfter}) {
-        Strikes& strikes = change.sides[side];
-        strikes.hits = hitsOf(comparison.sides[side]->collection(), match[side]);
-        strikes.rate = change.onlyTest.empty() ? Rate{0, comparison.sides[side]->summary().crashRate.of}
-                                               : tests[side].reached(change.onlyTest);
-        strikes.rate.hits = static_cast<uint32_t>(strikes.hits.size());
-        strikes.rate.of = std::max(strikes.rate.of, strikes.rate.hits);
+        SideRate& own = change.sides[side];
+        own.hits = hitsOf(comparison.sides[side]->collection(), match[side]);
+        own.rate = change.onlyTest.empty() ? Rate{0, comparison.sides[side]->summary().crashRate.of}
+                                           : tests[side].reached(change.onlyTest);
+        own.rate.hits = static_cast<uint32_t>(own.hits.size());
+        own.rate.of = std::max(own.rate.of, own.rate.hits);
         if (const TestTally* const test = tests[side].find(change.onlyTest))
-            strikes.test = test->test;
+            own.test = test->test;
     }
     change.judgement = judgeChange(change.sides[kBefore].rate, change.sides[kAfter].rate);
     change.cleanRuns = change.sides[kAfter].rate.of - change.sides[kAfter].rate.hits;
-    discountRunsWithoutVictims(change, match, tests);
+    falls.judgeAgain(change, match[kBefore]);
     return change;
 }
 
-RateChange changeOfCrashes(const Comparison& comparison) {
+RateChange changeOfCrashes(const Comparison& comparison, const FallJudge& falls) {
     RateChange change{.title = "All crashes"};
     for (const size_t side : {kBefore, kAfter}) {
         const Snapshot& snapshot = *comparison.sides[side];
@@ -156,13 +205,18 @@ RateChange changeOfCrashes(const Comparison& comparison) {
     }
     change.judgement = judgeChange(change.sides[kBefore].rate, change.sides[kAfter].rate);
     change.cleanRuns = change.sides[kAfter].rate.of - change.sides[kAfter].rate.hits;
-    if (change.judgement.verdict != Verdict::Gone)
-        return change;
-    // Nor are the crashes as a whole gone if a test that crashed was merely left out.
+    std::vector<const GroupTally*> crashes;
+    for (const GroupTally& tally : comparison.sides[kBefore]->groups()) {
+        if (comparison.sides[kBefore]->collection()[tally.group].kind == IncidentKind::Crash)
+            crashes.push_back(&tally);
+    }
+    falls.judgeAgain(change, crashes);
+    // Nor are the crashes as a whole gone while no run got as far as one of them.
     for (const RateChange& group : comparison.groups) {
-        if (group.kind == IncidentKind::Crash && group.victims > 0 && group.cleanRuns == 0) {
-            change.victims += group.victims;
+        if (change.judgement.verdict == Verdict::Gone && group.kind == IncidentKind::Crash && group.cleanRuns == 0) {
+            change.victims = group.victims;
             change.cleanRuns = 0;
+            change.shortfalls = group.shortfalls;
             change.judgement = judgeChange(change.sides[kBefore].rate, {});
         }
     }
@@ -189,7 +243,7 @@ std::vector<FacetChange> changesOfEnvironment(const Comparison& comparison) {
     }
     std::vector<FacetChange> changes;
     for (const auto& [name, values] : facets) {
-        if (name == "seed" || name == "number" || values[kBefore] == values[kAfter])
+        if (isPerRun(roleOf(name)) || values[kBefore] == values[kAfter])
             continue;
         FacetChange& change = changes.emplace_back(FacetChange{.name = std::string(name)});
         for (const size_t side : {kBefore, kAfter}) {
@@ -203,20 +257,20 @@ std::vector<FacetChange> changesOfEnvironment(const Comparison& comparison) {
 } // namespace
 
 std::vector<RunLine> Comparison::runsBehind(const RateChange& change, size_t side) const {
-    const Strikes& strikes = change.sides[side];
-    if (!strikes.hits.empty())
-        return strikes.hits;
+    const SideRate& own = change.sides[side];
+    if (!own.hits.empty())
+        return own.hits;
     std::vector<RunLine> runs;
     for (const RunId id : sides[side]->runs()) {
         const AnalysedRun& run = sides[side]->collection()[id];
         if (!run.isCounted())
             continue;
-        const auto result = !strikes.test ? run.results.end() : std::ranges::find_if(run.results, [&](const auto& one) {
-            return one.test == strikes.test && didRun(one.status);
+        const auto result = !own.test ? run.results.end() : std::ranges::find_if(run.results, [&](const auto& one) {
+            return one.test == own.test && didRun(one.status);
         });
         if (result != run.results.end())
             runs.push_back({id, result->location()});
-        else if (change.onlyTest.empty() || strikes.rate.of == 0 || hidesPasses(run))
+        else if (change.onlyTest.empty() || own.rate.of == 0 || hidesPasses(run))
             runs.push_back({id});
     }
     return runs;
@@ -232,10 +286,11 @@ Comparison compareSnapshots(SharedSnapshot before, SharedSnapshot after) {
         for (const size_t side : {kBefore, kAfter})
             comparison.names[side] = toUtf8(join(comparison.sides[side]->collection().paths, ", "));
     }
+    const FallJudge falls(comparison, tests);
     for (const GroupMatch& match : matches)
-        comparison.groups.push_back(changeOf(comparison, match, tests));
-    std::ranges::stable_sort(comparison.groups, {}, &RateChange::kind);
-    comparison.crashes = changeOfCrashes(comparison);
+        comparison.groups.push_back(changeOf(comparison, match, tests, falls));
+    std::ranges::stable_sort(comparison.groups, {}, [](const RateChange& change) { return rankOf(change.kind); });
+    comparison.crashes = changeOfCrashes(comparison, falls);
     comparison.environment = changesOfEnvironment(comparison);
     return comparison;
 }

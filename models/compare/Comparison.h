@@ -2,7 +2,7 @@
 
 // Did the patch help? Two snapshots side by side: two collections, or two filters on one.
 
-#include "snapshot/Snapshot.h"
+#include "compare/Exposure.h"
 #include "stats/Verdict.h"
 
 namespace flakescope {
@@ -11,10 +11,10 @@ namespace flakescope {
 constexpr size_t kBefore = 0;
 constexpr size_t kAfter = 1;
 
-/// How often something struck on one side.
-struct Strikes {
+/// How often something occurred on one side.
+struct SideRate {
     Rate rate;
-    std::vector<RunLine> hits; ///< one for each run that it struck
+    std::vector<RunLine> hits; ///< one for each run that has it
     TestName test;             ///< this side's name for the test whose runs are the denominator, if it has one
 };
 
@@ -23,11 +23,14 @@ struct RateChange {
     std::string id; ///< the group's id before, or after if it is new; empty for the crashes as a whole
     std::string title;
     IncidentKind kind = IncidentKind::Crash;
-    std::array<Strikes, 2> sides;
+    std::array<SideRate, 2> sides;
     Judgement judgement;
     std::string onlyTest;   ///< if set, both rates are over the runs that reached this test
-    size_t victims = 0;     ///< the tests that it struck before; 0 if it also struck outside any
-    uint32_t cleanRuns = 0; ///< those after that count towards Gone: not the ones in which no victim ran
+    size_t victims = 0;     ///< the tests that it occurred in before; 0 if it also occurred outside any
+    uint32_t cleanRuns = 0; ///< those after that got as far as the bug and do not have it; they count towards Gone
+    std::map<Shortfall, uint32_t> shortfalls;    ///< the runs after that did not, if the verdict leaves them out
+    std::optional<std::array<Rate, 2>> narrowed; ///< the rates without such runs, if only those made it look rarer
+    std::string newProgram;                      ///< see Exposure::newProgram
 };
 
 /// A facet whose values are not the same on both sides. They are in natural order.
@@ -44,7 +47,7 @@ struct Comparison {
     std::vector<RateChange> groups; ///< crashes first, then by frequency before
     std::vector<FacetChange> environment;
 
-    /// The runs that it struck on that side; if there are none, those that it is counted over.
+    /// The runs that have it on that side; if there are none, those that it is counted over.
     std::vector<RunLine> runsBehind(const RateChange& change, size_t side) const;
 };
 

@@ -1,7 +1,10 @@
 #include "compare/GroupMatching.h"
 
+#include "formats/IncidentTraits.h"
+#include "formats/TestFiles.h"
 #include "grouping/DisjointSets.h"
-#include "grouping/Variants.h"
+#include "grouping/Joining.h"
+#include "text/Mask.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -10,14 +13,10 @@
 namespace flakescope {
 namespace {
 
-std::string_view pythonFileOf(std::string_view test) {
-    return contains(test, ".py::") ? baseName(before(test, "::")) : std::string_view();
-}
-
 Fingerprint withoutFiles(Fingerprint fingerprint) {
     for (FingerprintFrame& frame : fingerprint.frames)
         frame.file.clear();
-    fingerprint.family = std::string(withoutPythonFile(fingerprint.family));
+    fingerprint.family = std::string(withoutTestFile(fingerprint.family));
     return fingerprint;
 }
 
@@ -26,12 +25,17 @@ std::vector<std::string> lookUpKeys(const Fingerprint& whole) {
     const Fingerprint fingerprint = withoutFiles(whole);
     const std::vector<FingerprintFrame>& frames = fingerprint.frames;
     if (fingerprint.depth < 2)
-        return {fingerprint.keyWith({frames.begin(), frames.begin() + static_cast<ptrdiff_t>(fingerprint.depth)}, {})};
+        return {fingerprint.keyWith(fingerprint.countedFrames(), {})};
     std::vector<std::string> keys{fingerprint.keyWith({frames[0], frames[1]}, {}),
                                   fingerprint.keyWith({frames[0]}, {})};
     for (size_t kept = 0; kept < 2 && frames.size() > 2; ++kept)
         keys.push_back(fingerprint.keyWith({frames[kept], frames[2]}, {}));
     return keys;
+}
+
+/// Whether the group is a part that the user split off, which its fingerprint does not single out.
+bool isSplitOff(const Group& group) {
+    return !group.answersTo(group.fingerprint.id());
 }
 
 class Matcher {
@@ -40,11 +44,19 @@ public:
         add(before, 0);
         add(after, 1);
         m_sets = DisjointSets(m_nodes.size());
-        matchExactly([](const Group& group) { return std::span(&group.id, 1); });
-        if (&before.collection() != &after.collection()) { // else what is apart was kept apart on purpose
-            matchExactly([](const Group& group) { return std::span(group.keys); });
+        matchByOwnIds();
+        matchTheRestBy([](const Group& group) { return group.edited ? group.id : std::string(); });
+        // In one collection, what is apart was kept apart on purpose, unless only for its offsets.
+        const bool isOneCollection = &before.collection() == &after.collection();
+        matchTheRestBy([&](const Group& group) {
+            if (isSplitOff(group))
+                return std::string();
+            return isOneCollection ? group.fingerprint.id(FingerprintVersion::WithoutSite)
+                                   : group.fingerprint.broadId();
+        });
+        if (!isOneCollection)
             matchAlike();
-        }
+        matchRenamedPrograms();
     }
 
     std::vector<GroupMatch> matches() {
@@ -73,8 +85,10 @@ private:
             for (const FingerprintFrame& frame : m_nodes.back().group->fingerprint.frames)
                 m_files[side].insert(frame.file);
         }
+        for (const RunId id : snapshot.runs())
+            m_programs[side].insert(maskMessage(programOf(snapshot.collection()[id].command)));
         for (const TestTally& test : snapshot.tests())
-            m_files[side].insert(pythonFileOf(test.name));
+            m_files[side].insert(fileNameOfTest(test.name));
     }
 
     void unite(size_t a, size_t b) {
@@ -82,23 +96,61 @@ private:
         m_nodes[a].isMatched = m_nodes[b].isMatched = true;
     }
 
-    template <typename Keys>
-    void matchExactly(Keys keysOf) {
-        std::array<std::unordered_map<std::string_view, size_t>, 2> byKey;
-        std::vector<size_t> open;
-        for (size_t i = 0; i < m_nodes.size(); ++i) {
-            for (const std::string& key : keysOf(*m_nodes[i].group))
-                byKey[m_nodes[i].side].emplace(key, i);
-            if (!m_nodes[i].isMatched)
-                open.push_back(i);
+    /// A broad id that is merely shown does not count: on each side it goes to the first group that has it.
+    static std::vector<std::string_view> ownIdsOf(const Group& group) {
+        std::vector<std::string_view> ids;
+        for (const std::string& id : group.ids) {
+            if (std::ranges::find(group.broadIds, id) == group.broadIds.end())
+                ids.emplace_back(id);
         }
-        for (const size_t i : open) {
-            const auto& others = byKey[1 - m_nodes[i].side];
-            for (const std::string& key : keysOf(*m_nodes[i].group)) {
-                if (const auto found = others.find(key); found != others.end())
-                    unite(i, found->second);
+        return ids;
+    }
+
+    void matchByOwnIds() {
+        std::unordered_map<std::string_view, size_t> earlier;
+        for (size_t i = 0; i < m_nodes.size(); ++i) {
+            for (const std::string_view id : ownIdsOf(*m_nodes[i].group)) {
+                if (m_nodes[i].side == 0)
+                    earlier.emplace(id, i);
+                else if (const auto found = earlier.find(id); found != earlier.end())
+                    unite(found->second, i);
             }
         }
+    }
+
+    /// The groups without a match by their keys and sides. An empty key leaves a group out.
+    template <typename Key>
+    std::map<std::string, std::array<std::vector<size_t>, 2>> unmatchedBy(Key keyOf) const {
+        std::map<std::string, std::array<std::vector<size_t>, 2>> byKey;
+        for (size_t i = 0; i < m_nodes.size(); ++i) {
+            if (const std::string key = m_nodes[i].isMatched ? "" : keyOf(*m_nodes[i].group); !key.empty())
+                byKey[key][m_nodes[i].side].push_back(i);
+        }
+        return byKey;
+    }
+
+    /// Where it cannot be told which became which, all are taken as one, so that none is called gone.
+    template <typename Key>
+    void matchTheRestBy(Key keyOf) {
+        for (const auto& [key, sides] : unmatchedBy(keyOf)) {
+            for (size_t side = 0; side < 2 && !sides[0].empty() && !sides[1].empty(); ++side) {
+                for (const size_t i : sides[side])
+                    unite(sides[1 - side][0], i);
+            }
+        }
+    }
+
+    /// A fingerprint without frames has the name of a program or a library, or a line of source, in their place.
+    void matchRenamedPrograms() {
+        matchTheRestBy([&](const Group& group) {
+            Fingerprint bare = group.fingerprint;
+            const bool isRunOnBothSides =
+                !bare.native.empty() && m_programs[0].contains(bare.native) && m_programs[1].contains(bare.native);
+            if (bare.depth > 0 || isRunOnBothSides || isSplitOff(group))
+                return std::string();
+            bare.native = bare.kind == IncidentKind::Finding ? std::string(before(bare.native, ":")) : "";
+            return bare.key(FingerprintVersion::WithoutSite);
+        });
     }
 
     /// Two files that are both known on one side are two files, whatever their functions are called.
@@ -111,10 +163,11 @@ private:
             if (isSameFile(before.frames[i].file, after.frames[i].file))
                 renamed.frames[i].file = after.frames[i].file;
         }
-        if (withoutPythonFile(before.family) == withoutPythonFile(after.family) &&
-            isSameFile(pythonFileOf(before.family), pythonFileOf(after.family)))
+        if (withoutTestFile(before.family) == withoutTestFile(after.family) &&
+            isSameFile(fileNameOfTest(before.family), fileNameOfTest(after.family)))
             renamed.family = after.family;
-        return renamed.key() == after.key() || whyJoined(renamed, after);
+        return renamed.key(FingerprintVersion::WithoutSite) == after.key(FingerprintVersion::WithoutSite) ||
+               whyJoined(renamed, after);
     }
 
     void matchAlike() {
@@ -152,13 +205,10 @@ private:
     std::vector<Node> m_nodes; ///< those of the side before come first
     DisjointSets m_sets;
     std::array<std::unordered_set<std::string_view>, 2> m_files; ///< base names of Python files
+    std::array<std::unordered_set<std::string>, 2> m_programs;   ///< masked, as in fingerprints
 };
 
 } // namespace
-
-std::string_view withoutPythonFile(std::string_view test) {
-    return contains(test, ".py::") ? after(test, ".py::") : test;
-}
 
 std::vector<GroupMatch> matchGroups(const Snapshot& before, const Snapshot& after) {
     return Matcher(before, after).matches();

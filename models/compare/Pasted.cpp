@@ -46,8 +46,8 @@ Incident exceptionIn(std::string_view text) {
     return incident;
 }
 
-/// faulthandler prints "line 7 in f", innermost first. A traceback prints "line 7, in f", innermost last.
-Incident faulthandlerStackIn(std::string_view text) {
+/// A dump of Python's threads has "line 7 in f", innermost first. A traceback prints "line 7, in f", innermost last.
+Incident threadDumpIn(std::string_view text) {
     Budget budget;
     Stack stack;
     bool hasEnded = false;
@@ -61,7 +61,7 @@ Incident faulthandlerStackIn(std::string_view text) {
 
 Incident bareStackIn(std::string_view text) {
     Incident best;
-    for (const auto read : {faulthandlerStackIn, exceptionIn, nativeStackIn}) {
+    for (const auto read : {threadDumpIn, exceptionIn, nativeStackIn}) {
         if (Incident found = read(text); found.frames().size() > best.frames().size())
             best = std::move(found);
     }

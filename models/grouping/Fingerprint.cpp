@@ -1,5 +1,6 @@
 #include "grouping/Fingerprint.h"
 
+#include "formats/IncidentTraits.h"
 #include "formats/TestNames.h"
 #include "text/Mask.h"
 #include "text/Strings.h"
@@ -12,36 +13,12 @@ namespace flakescope {
 namespace {
 
 constexpr size_t kDepth = 2;
-
-/// backtrace() starts in the program's own handler, whatever its name; libc's trampoline follows.
-size_t firstFrameBelowHandler(const Stack& stack, FrameJudge& judge) {
-    const std::vector<Frame>& frames = stack.frames;
-    for (size_t i = 0; i < std::min<size_t>(frames.size(), 8); ++i) {
-        const Frame& frame = frames[i];
-        if (frame.function == "<signal handler called>" || frame.function.starts_with("__restore_rt") ||
-            frame.function.starts_with("_sigtramp"))
-            return i + 1;
-    }
-    const auto isLibc = [](const Frame& frame) {
-        return baseName(frame.module).starts_with("libc.") || baseName(frame.module).starts_with("libpthread");
-    };
-    const auto trampoline = std::ranges::find_if(frames, isLibc);
-    if (trampoline == frames.end() || trampoline - frames.begin() > 3 || !trampoline->function.empty() ||
-        !frames[0].file.empty())
-        return 0;
-    const bool projectFollows = std::any_of(
-        trampoline, frames.end(), [&](const Frame& frame) { return judge.judge(frame).role <= FrameRole::Test; });
-    return projectFollows ? static_cast<size_t>(trampoline - frames.begin()) : 0;
-}
+constexpr size_t kMostWalked = 8;
 
 struct Walk {
     std::vector<FingerprintFrame> frames;
     bool callsAbortItself = false;
 };
-
-bool isAbort(std::string_view name) {
-    return name.ends_with("abort") || name.ends_with("raise") || name == "gsignal";
-}
 
 /// Collects the project's functions, each once, down to the test or the harness.
 Walk walk(const Stack& stack, FrameJudge& judge) {
@@ -50,12 +27,13 @@ Walk walk(const Stack& stack, FrameJudge& judge) {
     size_t cycleLength = 0;
     // Then the same build shows one frame more under a reporter that knows more names, and build marks prove nothing.
     bool helperIsUnnamed = false;
-    for (size_t i = firstFrameBelowHandler(stack, judge); i < stack.frames.size() && result.frames.size() < 8; ++i) {
+    for (size_t i = firstFrameBelowHandler(stack, judge); i < stack.frames.size() && result.frames.size() < kMostWalked;
+         ++i) {
         const Frame& frame = stack.frames[i];
         const auto [name, role] = judge.judge(frame);
         if ((role == FrameRole::Test || role == FrameRole::Harness) && !result.frames.empty())
             break;
-        if (role > FrameRole::Test) {
+        if (!isOwnCode(role)) {
             helperIsUnnamed |= result.frames.empty() && role == FrameRole::Unnamed && isAbort(callee);
             callee = name;
             continue;
@@ -87,12 +65,6 @@ const Stack* nativeStack(const Incident& incident) {
     return found == incident.stacks.end() ? nullptr : &*found;
 }
 
-std::string maskedCause(const Incident& incident) {
-    std::string_view cause = firstLine(incident.cause);
-    skipPrefix(cause, "AssertionError: "); // pytest shows it in some styles only
-    return shortened(maskMessage(cause), 200);
-}
-
 /// Without symbols, the library is all that is known.
 std::string_view innermostModule(const Incident& incident, FrameJudge& judge) {
     const Stack* const stack = nativeStack(incident);
@@ -103,7 +75,7 @@ std::string_view innermostModule(const Incident& incident, FrameJudge& judge) {
     return {};
 }
 
-/// UBSan names a line of source even where it prints no stack.
+/// A checker may name a line of source even where it prints no stack.
 std::string placeOf(const Incident& finding) {
     if (finding.stacks.empty() || finding.stacks[0].frames.empty() || finding.stacks[0].frames[0].file.empty())
         return {};
@@ -111,19 +83,23 @@ std::string placeOf(const Incident& finding) {
     return fmt::format("{}:{}", baseName(frame.file), frame.line);
 }
 
-// What stands before the program in a command: assignments, options, numbers, launchers and interpreters.
-const Pattern kNoProgram(
-    R"(^(?:-.*|\w+=.*|[\d.,-]+[smh]?|[A-Z_]+|run|env|exec|time|timeout|nice|nohup|sudo|stdbuf|setarch|taskset|numactl|xvfb-run|mpirun|mpiexec|srun|torchrun|gdb|valgrind|uv|(?:ba)?sh|java|node|python[\d.]*(?:\.exe)?|)$)");
-
-std::string_view programOf(std::string_view command) {
-    // A launcher's options have bare words as values.
-    const bool needsPath = contains(command, "mpirun ") || contains(command, "mpiexec ") || contains(command, "srun ");
-    for (const std::string_view word : split(command, ' ')) {
-        if ((!needsPath || contains(word, "/") || word.ends_with(".py")) && !contains(word, "=") &&
-            !kNoProgram.matches(baseName(word)))
-            return baseName(word);
+/// The project's functions down to the test, or the test's own function if there are none.
+std::vector<std::string> callPathOf(const Stack& stack, FrameJudge& judge) {
+    constexpr size_t kLongest = 32;
+    std::vector<std::string> path;
+    for (size_t i = firstFrameBelowHandler(stack, judge); i < stack.frames.size() && path.size() < kLongest; ++i) {
+        const auto [name, role] = judge.judge(stack.frames[i]);
+        // A call that never returns may be the last instruction before main(), which then lends it its name.
+        if (name == "main" && path.empty() &&
+            std::ranges::count(stack.frames, stack.frames[i].function, &Frame::function) > 1 &&
+            stack.frames[i].address % 16 == 0)
+            continue;
+        if (isOwnCode(role) && (path.empty() || (role == FrameRole::Project && path.back() != name)))
+            path.emplace_back(name);
+        if (role == FrameRole::Test || (role == FrameRole::Harness && !path.empty()))
+            break;
     }
-    return {};
+    return path;
 }
 
 } // namespace
@@ -161,7 +137,7 @@ Fingerprint fingerprintOf(const Incident& incident, FrameJudge& judge) {
     fingerprint.frames = std::move(found.frames);
 
     if (incident.kind == IncidentKind::Failure || fingerprint.frames.empty())
-        fingerprint.message = maskedCause(incident);
+        fingerprint.message = shortened(maskMessage(plainCause(incident)), 200);
     if (fingerprint.frames.empty()) {
         fingerprint.family = testFamily(incident.test.text());
         fingerprint.qualifier = incident.signal ? nameOf(*incident.signal) : "";
@@ -177,7 +153,19 @@ Fingerprint fingerprintOf(const Incident& incident, FrameJudge& judge) {
         // Memory errors show as any signal, or none, depending on the allocator and the sanitizer.
         fingerprint.qualifier = incident.signal == Signal::Fpe ? "SIGFPE" : maskMessage(incident.condition);
     }
+    if (const Stack* const stack = native ? native : principal;
+        stack && stack->role != StackRole::Other && incident.kind != IncidentKind::Failure) {
+        fingerprint.site = siteWithoutSymbols(*stack, judge);
+        if (!fingerprint.site && fingerprint.frames.empty())
+            fingerprint.site = siteInSystemCode(*stack, judge);
+    }
+    if (isPureVirtualCall(incident))
+        fingerprint.pureVirtualPath = native ? callPathOf(*native, judge) : std::vector<std::string>();
     return fingerprint;
+}
+
+std::string idOfKey(std::string_view key) {
+    return fmt::format("{:012x}", stableHash(key) >> 16);
 }
 
 std::string Fingerprint::keyWith(const std::vector<FingerprintFrame>& others, std::string_view nativeFunction) const {
@@ -187,8 +175,23 @@ std::string Fingerprint::keyWith(const std::vector<FingerprintFrame>& others, st
     return text;
 }
 
-std::string Fingerprint::key() const {
-    return keyWith({frames.begin(), frames.begin() + static_cast<ptrdiff_t>(depth)}, native);
+std::vector<FingerprintFrame> Fingerprint::countedFrames() const {
+    return {frames.begin(), frames.begin() + static_cast<ptrdiff_t>(depth)};
+}
+
+std::string Fingerprint::key(FingerprintVersion version) const {
+    std::string text = keyWith(countedFrames(), native);
+    if (version == FingerprintVersion::WithSite && site)
+        text += "\n@" + site->key;
+    return text;
+}
+
+std::string Fingerprint::id(FingerprintVersion version) const {
+    return idOfKey(key(version));
+}
+
+std::string Fingerprint::broadId() const {
+    return idOfKey(keyWith(countedFrames(), depth > 0 ? std::string_view() : std::string_view(native)));
 }
 
 std::string Fingerprint::describe() const {
@@ -205,6 +208,8 @@ std::string Fingerprint::describe() const {
     }
     if (depth == 0 && !native.empty())
         parts.push_back("in " + native);
+    if (site)
+        parts.push_back("at " + site->text);
     if (!qualifier.empty())
         parts.push_back(qualifier);
     if (!message.empty())

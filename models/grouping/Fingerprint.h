@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grouping/FrameNames.h"
+#include "grouping/Site.h"
 
 namespace flakescope {
 
@@ -13,26 +13,46 @@ struct FingerprintFrame {
     std::string key() const { return file.empty() ? name : name + '@' + file; }
 };
 
-/// What is left of an incident once all that varies between two strikes of one bug is gone.
+/// What goes into a key. Users' rules hold ids that were made of keys, so a released version never changes, and a group
+/// answers to its ids under every version.
+enum class FingerprintVersion : uint8_t {
+    WithoutSite = 1,
+    WithSite = 2,
+};
+
+/// What is left of an incident once all that varies between two occurrences of one bug is gone. It depends on that
+/// incident and on the rules for frames, and on no other log.
 struct Fingerprint {
     IncidentKind kind = IncidentKind::Crash;
     /// The project's innermost frames. The first `depth` count; one more is kept to recognise inlining.
     std::vector<FingerprintFrame> frames;
     size_t depth = 0;
-    std::string native;    ///< where `frames` are Python's: the project's innermost native function, if shown
-    std::string qualifier; ///< a kind of fault that sets bugs in one function apart
-    std::string message;   ///< masked
-    std::string family;    ///< of the test, where there are no frames to go by
+    std::string native;       ///< where `frames` are Python's: the project's innermost native function, if shown
+    std::string qualifier;    ///< a kind of fault that sets bugs in one function apart
+    std::string message;      ///< masked
+    std::string family;       ///< of the test, where there are no frames to go by
+    std::optional<Site> site; ///< where the names of the project's functions do not say where it happened
+    /// For a call of a pure virtual function: the functions that led to it, innermost first. Not part of the key.
+    std::optional<std::vector<std::string>> pureVirtualPath;
 
-    /// Equal keys are one group. Ids are made of it, so changing what goes into it changes the ids in users' rules.
-    std::string key() const;
-    /// The key that a fingerprint with just these frames would have.
+    /// A failure of which nothing is known but the test.
+    bool isUnexplainedFailure() const { return kind == IncidentKind::Failure && frames.empty() && message.empty(); }
+    std::vector<FingerprintFrame> countedFrames() const;
+    /// Incidents with equal keys are in one group.
+    std::string key(FingerprintVersion version = FingerprintVersion::WithSite) const;
+    std::string id(FingerprintVersion version = FingerprintVersion::WithSite) const;
+    /// The id without what only some reports or builds show: the site, and the native function under Python's frames.
+    std::string broadId() const;
+    /// The key that a fingerprint with just these frames and no site would have.
     std::string keyWith(const std::vector<FingerprintFrame>& others, std::string_view nativeFunction) const;
     /// For people: "the innermost frames read_cell ← column_total".
     std::string describe() const;
 };
 
 Fingerprint fingerprintOf(const Incident& incident, FrameJudge& judge);
+
+/// Twelve hexadecimal digits.
+std::string idOfKey(std::string_view key);
 
 /// The stack that a fingerprint is taken from, and that is shown first: the root cause's, else Python's, else the
 /// native.

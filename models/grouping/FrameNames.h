@@ -14,9 +14,14 @@ enum class FrameRole : uint8_t {
     Project,
     Test,
     Harness,
-    Ignored, ///< a reporter's own, or one that only delivers the blow
+    Ignored, ///< a reporter's own, or a library function such as free() that fails for its caller's mistake
     Unnamed,
 };
+
+/// Whether the frame is a named one of the code under test, or of a test.
+constexpr bool isOwnCode(FrameRole role) {
+    return role == FrameRole::Project || role == FrameRole::Test;
+}
 
 struct JudgedFrame {
     std::string_view name; ///< plainName(); valid while the judge lives

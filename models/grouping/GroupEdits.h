@@ -6,8 +6,8 @@
 
 namespace flakescope {
 
-/// Merges, names and splits groups as the user said. An id that is not among `groups` is passed over: its bug did not
-/// strike here. `describe` gives a changed group its title.
+/// Merges, names and splits groups as the user said. An id that no group answers to is passed over: its bug did not
+/// occur here. `describe` gives a changed group its title.
 void applyEdits(std::vector<Group>& groups, const std::vector<GroupEdit>& edits, std::span<const AnalysedRun> runs,
                 FrameJudge& judge, const std::function<void(Group&)>& describe);
 

@@ -2,10 +2,9 @@
 
 #include "formats/TestNames.h"
 #include "grouping/GroupEdits.h"
-#include "grouping/Variants.h"
+#include "grouping/GroupForming.h"
+#include "grouping/Joining.h"
 #include "text/Strings.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -14,22 +13,6 @@ namespace {
 
 const Incident& incidentAt(std::span<const AnalysedRun> runs, IncidentRef ref) {
     return runs[ref.run.value()].incidents[ref.index];
-}
-
-std::vector<Variant> collectVariants(std::span<const AnalysedRun> runs, FrameJudge& judge) {
-    std::vector<Variant> variants;
-    std::unordered_map<std::string, size_t> byKey;
-    for (size_t run = 0; run < runs.size(); ++run) {
-        for (uint32_t index = 0; index < runs[run].incidents.size(); ++index) {
-            const Incident& incident = runs[run].incidents[index];
-            const Fingerprint fingerprint = fingerprintOf(incident, judge);
-            const auto [known, isNew] = byKey.try_emplace(fingerprint.key(), variants.size());
-            if (isNew)
-                variants.push_back({.key = known->first, .fingerprint = fingerprint});
-            variants[known->second].add({RunId(run), index}, incident, fingerprint);
-        }
-    }
-    return variants;
 }
 
 /// The last two parts of a qualified name.
@@ -80,35 +63,59 @@ void describe(Group& group, std::span<const AnalysedRun> runs) {
         std::ranges::any_of(group.incidents, [&](IncidentRef ref) { return !runs[ref.run.value()].sessions.empty(); });
     const bool lacksSymbols = group.kind == IncidentKind::Crash && !fingerprint.native.empty() &&
                               incidentAt(runs, group.incidents[0]).hasFrames();
-    group.title =
-        whatHappened(group, runs) + (!place.empty() ? " in " + shortened(place, 100)
-                                     : lacksSymbols ? " in " + shortened(fingerprint.native, 100) + " (no symbols)"
-                                     : hasTests     ? " outside any named test"
-                                     : group.kind == IncidentKind::Crash ? " with no stack"
-                                                                         : "");
+    const std::string where = !place.empty()     ? " in " + shortened(place, 100)
+                              : lacksSymbols     ? " in " + shortened(fingerprint.native, 100) + " (no symbols)"
+                              : hasTests         ? " outside any named test"
+                              : fingerprint.site ? " in " + shortened(before(fingerprint.site->text, " ← "), 100)
+                              : group.kind == IncidentKind::Crash ? " with no stack"
+                                                                  : "";
+    group.title = whatHappened(group, runs) + where;
+}
+
+bool holds(const std::vector<std::string>& ids, std::string_view id) {
+    return std::ranges::find(ids, id) != ids.end();
 }
 
 } // namespace
 
-std::string idOfKey(std::string_view key) {
-    return fmt::format("{:012x}", stableHash(key) >> 16);
+bool Group::answersTo(std::string_view anyId) const {
+    return holds(ids, anyId) || holds(broadIds, anyId);
+}
+
+std::vector<std::string> Group::otherIds() const {
+    std::set<std::string> all(ids.begin(), ids.end());
+    all.insert(broadIds.begin(), broadIds.end());
+    all.erase(id);
+    return {all.begin(), all.end()};
+}
+
+std::optional<size_t> positionOfId(std::span<const Group> groups, std::string_view id) {
+    std::optional<size_t> first;
+    for (size_t i = 0; i < groups.size(); ++i) {
+        if (holds(groups[i].ids, id))
+            return i;
+        if (holds(groups[i].broadIds, id) && (!first || groups[i].incidents[0] < groups[*first].incidents[0]))
+            first = i;
+    }
+    return first;
 }
 
 std::optional<GroupId> Grouping::withId(std::string_view id) const {
-    const auto found = std::ranges::find(groups, id, &Group::id);
-    return found == groups.end() ? std::nullopt : std::optional(GroupId(static_cast<size_t>(found - groups.begin())));
+    const std::optional<size_t> position = positionOfId(groups, id);
+    return position ? std::optional(GroupId(*position)) : std::nullopt;
 }
 
 Grouping groupIncidents(std::span<const AnalysedRun> runs, const Rules& rules) {
     FrameJudge judge(rules.frames);
     Grouping grouping;
-    grouping.groups = joinVariants(collectVariants(runs, judge));
+    grouping.groups = formGroups(bucketsOf(runs, judge), rules.groups);
     for (Group& group : grouping.groups)
         describe(group, runs);
     applyEdits(grouping.groups, rules.groups, runs, judge, [&](Group& group) { describe(group, runs); });
 
     std::ranges::sort(grouping.groups, {}, [](const Group& group) {
-        return std::tuple(group.kind, -static_cast<int64_t>(group.incidents.size()), std::string_view(group.id));
+        return std::tuple(rankOf(group.kind), -static_cast<int64_t>(group.incidents.size()),
+                          std::string_view(group.id));
     });
 
     grouping.ofIncident.resize(runs.size());
@@ -122,11 +129,11 @@ Grouping groupIncidents(std::span<const AnalysedRun> runs, const Rules& rules) {
 }
 
 std::optional<GroupId> matchGroup(const Grouping& grouping, const Fingerprint& fingerprint) {
-    const std::string key = fingerprint.key();
+    const std::string id = fingerprint.id();
     std::vector<GroupId> alike;
     for (size_t i = 0; i < grouping.groups.size(); ++i) {
         const Group& group = grouping.groups[i];
-        if (std::ranges::find(group.keys, key) != group.keys.end())
+        if (holds(group.ids, id))
             return GroupId(i);
         if (whyJoined(fingerprint, group.fingerprint))
             alike.emplace_back(i);

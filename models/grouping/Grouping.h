@@ -7,18 +7,26 @@
 
 namespace flakescope {
 
-/// The incidents that look like one bug.
+/// The incidents that look like one bug: those of a set of fingerprints, which the evidence or the user joined.
 struct Group {
-    std::string id; ///< made from the fingerprint, so it is the same in any folder
+    std::string id;                    ///< the one that is shown; it is among `ids`
+    std::vector<std::string> ids;      ///< that are this group's alone: those of its fingerprints, and of edits
+    std::vector<std::string> broadIds; ///< of its fingerprints with less detail, which other groups may share
     std::string title;
     IncidentKind kind = IncidentKind::Crash;
     Fingerprint fingerprint;            ///< the commonest among its incidents
-    std::vector<std::string> keys;      ///< of all their fingerprints
     std::vector<std::string> notes;     ///< why different fingerprints were put together, or one was taken apart
     std::vector<IncidentRef> incidents; ///< ascending
-    TestName onlyTest;                  ///< if it never struck another
+    TestName onlyTest;                  ///< if it never occurred in another
     bool edited = false;                ///< by a GroupEdit
+
+    bool answersTo(std::string_view anyId) const;
+    /// All that it answers to but `id`, each once.
+    std::vector<std::string> otherIds() const;
 };
+
+/// The group that an id stands for: the one whose own it is, else the first to occur of those that share it.
+std::optional<size_t> positionOfId(std::span<const Group> groups, std::string_view id);
 
 struct Grouping {
     std::vector<Group> groups;                    ///< crashes first, then by frequency
@@ -26,17 +34,15 @@ struct Grouping {
 
     const Group& operator[](GroupId id) const { return groups[id.value()]; }
     GroupId groupOf(IncidentRef incident) const { return ofIncident[incident.run.value()][incident.index]; }
+    /// See positionOfId().
     std::optional<GroupId> withId(std::string_view id) const;
 };
 
 /// Equal fingerprints are one group; fingerprints that differ only as inlining or a missing part of the report would
-/// make them differ are joined, where that is unambiguous. Then the rules' edits apply.
+/// make them differ are joined, where that is unambiguous. Then the rules' edits apply. See docs/groups.md.
 Grouping groupIncidents(std::span<const AnalysedRun> runs, const Rules& rules);
 
 /// The group that an incident from elsewhere would fall into.
 std::optional<GroupId> matchGroup(const Grouping& grouping, const Fingerprint& fingerprint);
-
-/// Twelve hexadecimal digits.
-std::string idOfKey(std::string_view key);
 
 } // namespace flakescope

@@ -1,6 +1,7 @@
 #include "report/ComparisonReport.h"
 
 #include "report/JsonValues.h"
+#include "report/Wording.h"
 #include "text/Strings.h"
 
 #include <fmt/core.h>
@@ -23,18 +24,46 @@ std::string boundText(uint32_t cleanRuns) {
 }
 
 std::string cleanRunsText(const RateChange& change) {
-    return counted(change.cleanRuns, "run") +
-           (change.cleanRuns < change.sides[kAfter].rate.of ? " of the tests that it struck" : "");
+    return counted(change.cleanRuns, "run") + (change.shortfalls.empty() ? "" : " that got as far");
+}
+
+/// Completes "12 ...".
+std::string_view wordsFor(Shortfall shortfall, size_t tests) {
+    switch (shortfall) {
+    case Shortfall::TimedOut:
+        return "timed out";
+    case Shortfall::Crashed:
+        return "crashed in another way";
+    case Shortfall::Incomplete:
+        return "did not finish";
+    case Shortfall::FailedEarly:
+        return "failed with no test run, and may never have started";
+    case Shortfall::NoResult:
+        return "showed no result";
+    case Shortfall::TestNotRun:
+        return tests == 1 ? "no longer ran the test" : "no longer ran the tests";
+    case Shortfall::TestErrored:
+        return "had an error in the test";
+    case Shortfall::OtherProgram:
+        break;
+    }
+    return "ran another program";
+}
+
+std::string shortfallsText(const RateChange& change) {
+    std::vector<std::string> parts;
+    parts.reserve(change.shortfalls.size());
+    for (const auto& [shortfall, runs] : change.shortfalls)
+        parts.push_back(fmt::format("{} {}", withCommas(runs), wordsFor(shortfall, change.victims)));
+    return join(parts, "; ");
 }
 
 std::string whyTooFew(const RateChange& change) {
     const uint32_t needed = change.judgement.cleanRunsNeeded.value_or(0);
-    if (change.cleanRuns == 0 && change.victims > 0) {
-        return fmt::format("{} no longer ran, so these runs say nothing about it. It takes {} with {}.",
-                           change.id.empty()     ? "A test that crashed"
-                           : change.victims == 1 ? "The test that it struck"
-                                                 : "The tests that it struck",
-                           counted(needed, "clean run"), change.victims == 1 ? "that test" : "those tests");
+    if (change.cleanRuns == 0 && !change.shortfalls.empty()) {
+        return fmt::format("No later run is known to have got as far as {}: {}. It takes {}.",
+                           change.id.empty() ? "one of the crashes" : "this bug", shortfallsText(change),
+                           counted(needed, "clean run"));
     }
     return fmt::format("Not seen in {}, but that could be luck ({}). It takes {} in all: {} more.",
                        cleanRunsText(change), pText(change.judgement.p), counted(needed, "clean run"),
@@ -44,8 +73,11 @@ std::string whyTooFew(const RateChange& change) {
 std::string reasonFor(const RateChange& change) {
     const Judgement& judgement = change.judgement;
     const std::string p = pText(judgement.p);
-    const std::string move = fmt::format("From {} to {}", percentText(change.sides[kBefore].rate.value()),
-                                         percentText(change.sides[kAfter].rate.value()));
+    const std::string move =
+        change.narrowed ? fmt::format("From {} to {} runs that got as far", countText((*change.narrowed)[kBefore]),
+                                      countText((*change.narrowed)[kAfter]))
+                        : fmt::format("From {} to {}", percentText(change.sides[kBefore].rate.value()),
+                                      percentText(change.sides[kAfter].rate.value()));
     switch (judgement.verdict) {
     case Verdict::Gone:
         return fmt::format("Not seen in {}, which is unlikely to be luck ({}). Its rate is now below {}.",
@@ -53,15 +85,14 @@ std::string reasonFor(const RateChange& change) {
     case Verdict::TooFewRuns:
         return whyTooFew(change);
     case Verdict::Rarer:
-        return fmt::format("{}, which is unlikely to be luck ({}), but it still strikes.", move, p);
+        return fmt::format("{}, which is unlikely to be luck ({}), but it still occurs.", move, p);
     case Verdict::StillThere:
         return fmt::format("{}, which is within chance ({}).", move, p);
     case Verdict::MoreFrequent:
         return fmt::format("{}, which is unlikely to be chance ({}).", move, p);
     case Verdict::New:
         if (change.sides[kBefore].rate.of == 0)
-            return change.onlyTest.empty() ? "There are no runs before."
-                                           : "The test that it strikes did not run before.";
+            return change.onlyTest.empty() ? "There are no runs before." : "Its test did not run before.";
         return fmt::format(fmt::runtime(judgement.isSignificant()
                                             ? "Not seen before, which is unlikely to be chance ({})."
                                             : "Not seen before, but the earlier runs could have missed it ({})."),
@@ -91,11 +122,6 @@ void addChange(std::vector<Block>& blocks, const RateChange& change, const Exten
     blocks.emplace_back(std::move(facts));
 }
 
-void sayLeftOut(std::vector<Block>& blocks, size_t total, size_t most, std::string_view what) {
-    if (total > most)
-        blocks.emplace_back(Paragraph{{{fmt::format("Left out: {}.", counted(total - most, what))}}});
-}
-
 void addEnvironment(std::vector<Block>& blocks, const std::vector<FacetChange>& changes, const Extent& extent) {
     blocks.emplace_back(Heading{2, {{"What changed in the environment"}}});
     Table table{{{"Facet"}, {"Before"}, {"After"}}, {}, {}};
@@ -107,7 +133,7 @@ void addEnvironment(std::vector<Block>& blocks, const std::vector<FacetChange>& 
         blocks.emplace_back(Paragraph{{{"Nothing that the logs record."}}});
     else
         blocks.emplace_back(std::move(table));
-    sayLeftOut(blocks, changes.size(), extent.other, "more facet");
+    sayLeftOut(blocks, changes.size(), extent.other, "facet");
 }
 
 Json changeJson(const RateChange& change) {
@@ -139,8 +165,14 @@ Text verdictText(const RateChange& change) {
     std::string word = verdictWord(change.judgement.verdict) + '.';
     word[0] = static_cast<char>(word[0] - 'a' + 'A');
     Text text{strong(word), {' ' + reasonFor(change)}};
-    if (change.sides[kAfter].rate.estimated && change.sides[kAfter].rate.hits == 0)
+    if (!change.shortfalls.empty() && (change.cleanRuns > 0 || change.narrowed))
+        text[1].text += " Later runs that do not count: " + shortfallsText(change) + '.';
+    if (change.sides[kAfter].rate.estimated && change.sides[kAfter].rate.hits == 0 && change.cleanRuns > 0)
         text[1].text += " This takes it that the test still ran: the logs do not name the tests that passed.";
+    if (!change.newProgram.empty())
+        text.insert(
+            text.end(),
+            {{" This takes "}, code(shortened(change.newProgram, 100)), {" to be the same program under a new name."}});
     return text;
 }
 
@@ -197,7 +229,7 @@ Document comparisonDocument(const Comparison& comparison, const Extent& extent) 
         blocks.emplace_back(Heading{3, {{fmt::format("{}. ", i + 1)}, clipped(comparison.groups[i].title)}});
         addChange(blocks, comparison.groups[i], extent);
     }
-    sayLeftOut(blocks, comparison.groups.size(), extent.groups, "more group");
+    sayLeftOut(blocks, comparison.groups.size(), extent.groups, "group");
     addEnvironment(blocks, comparison.environment, extent);
     return document;
 }

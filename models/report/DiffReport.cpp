@@ -46,13 +46,13 @@ Listing listingOf(const Alignment& alignment, const Extent& extent) {
 Json sideJson(const BacktraceDiff& diff, size_t side) {
     const Incident& incident = diff.sides.at(side).incident();
     Json json{{"path", diff.sides.at(side).run().path}, {"kind", nameOf(incident.kind)}};
-    json.update(toJson(incident, diff.groupIds.at(side)));
+    json.update(toJson(incident, diff.sides.at(side).run(), diff.groupIds.at(side)));
     return json;
 }
 
 } // namespace
 
-Text diffVerdict(const BacktraceDiff& diff) {
+Text diffSummary(const BacktraceDiff& diff) {
     const bool hasLeft = !diff.sides[0].frames().empty();
     const bool hasRight = !diff.sides[1].frames().empty();
     Text text;
@@ -107,7 +107,7 @@ Document diffDocument(const BacktraceDiff& diff, const Extent& extent) {
     Document document{.title = "Backtrace diff"};
     document.blocks.emplace_back(Heading{1, {{document.title}}});
     document.blocks.emplace_back(std::move(sides));
-    document.blocks.emplace_back(Paragraph{diffVerdict(diff)});
+    document.blocks.emplace_back(Paragraph{diffSummary(diff)});
     if (!diff.alignment.rows.empty())
         document.blocks.emplace_back(listingOf(diff.alignment, extent));
     return document;

@@ -6,7 +6,7 @@
 namespace flakescope {
 
 /// How alike the stacks are, and why the incidents do or do not share a group. Both sides must be there.
-Text diffVerdict(const BacktraceDiff& diff);
+Text diffSummary(const BacktraceDiff& diff);
 /// "SIGSEGV in a.B", or the cause of a failure.
 std::string incidentText(const Incident& incident);
 /// "12 harness frames, 2 differ".

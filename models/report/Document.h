@@ -74,7 +74,8 @@ struct Document {
 
 /// For a terminal or a text file. Control characters from logs are replaced.
 std::string toText(const Document& document, bool useColour = false);
-/// GitHub's markdown. What comes from logs cannot become markup, a link or a mention.
+/// Markdown as issue trackers render it, with tables and folds. What comes from logs cannot become markup, a link or a
+/// mention.
 std::string toMarkdown(const Document& document);
 
 } // namespace flakescope

@@ -23,10 +23,15 @@ Json countsJson(const Counts& counts) {
 Json runJson(const Collection& all, RunId id) {
     const AnalysedRun& run = all[id];
     Json json = Json::object();
-    json.get_ref<Json::object_t&>().reserve(14);
+    json.get_ref<Json::object_t&>().reserve(16);
     json["path"] = run.path;
+    Json& files = json["files"] = Json::array();
+    for (const auto& artifact : run.artifacts)
+        files.push_back(artifact->path);
     json["outcome"] = nameOf(run.outcome);
     json["started"] = run.started ? Json(isoText(run.started->clock)) : Json();
+    if (run.started && run.started->utcOffset)
+        json["utc_offset"] = offsetText(*run.started->utcOffset);
     json["counts"] = countsJson(run.counts);
     Json& facets = json["facets"] = Json::object();
     for (const auto& [name, value] : run.facets)
@@ -45,7 +50,7 @@ Json runJson(const Collection& all, RunId id) {
                                 : incident.kind == IncidentKind::Finding ? "findings"
                                 : incident.retried                       ? "earlier_attempts"
                                                                          : "failures";
-        json[key].push_back(toJson(incident, all[all.grouping.groupOf({id, index})].id));
+        json[key].push_back(toJson(incident, run, all[all.grouping.groupOf({id, index})].id));
     }
     return json;
 }
@@ -76,19 +81,25 @@ Json groupJson(const SummaryInput& input, const GroupTally& tally) {
     for (const auto& [test, count] : tally.tests)
         tests.push_back({{"name", textOrNull(test.text())}, {"count", count}});
     Json occurrences = Json::array();
-    for (const IncidentRef ref : tally.occurrences)
-        occurrences.push_back({{"path", all[ref.run].path}, {"line", all[ref].line}});
-    return {{"id", group.id},
-            {"kind", nameOf(group.kind)},
-            {"title", group.title},
-            {"rate", toJson(tally.rate)},
-            {"suspects", found ? suspectsJson(*found, group.kind) : Json()},
-            {"too_few_runs", found ? Json(found->suspects.empty() && found->hasTooFewRuns) : Json()},
-            {"reproduce", std::move(commands)},
-            {"signature", group.fingerprint.describe()},
-            {"edited", group.edited},
-            {"tests", std::move(tests)},
-            {"occurrences", std::move(occurrences)}};
+    for (const IncidentRef ref : tally.occurrences) {
+        Json occurrence{{"path", all[ref.run].path}, {"line", all[ref].line}};
+        addFile(occurrence, all[ref.run], all[ref].artifact);
+        occurrences.push_back(std::move(occurrence));
+    }
+    Json json{{"id", group.id},
+              {"kind", nameOf(group.kind)},
+              {"title", group.title},
+              {"rate", toJson(tally.rate)},
+              {"suspects", found ? suspectsJson(*found, group.kind) : Json()},
+              {"too_few_runs", found ? Json(found->suspects.empty() && found->hasTooFewRuns) : Json()},
+              {"reproduce", std::move(commands)},
+              {"signature", group.fingerprint.describe()},
+              {"edited", group.edited},
+              {"tests", std::move(tests)},
+              {"occurrences", std::move(occurrences)}};
+    if (const std::vector<std::string> others = group.otherIds(); !others.empty())
+        json["other_ids"] = others;
+    return json;
 }
 
 Json testJson(const TestTally& test) {

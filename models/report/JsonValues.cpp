@@ -1,5 +1,7 @@
 #include "report/JsonValues.h"
 
+#include "formats/IncidentTraits.h"
+
 #include <cmath>
 
 namespace flakescope {
@@ -25,14 +27,22 @@ Json toJson(const Frame& frame) {
     return json;
 }
 
-Json toJson(const Incident& incident, std::string_view group) {
+void addFile(Json& json, const AnalysedRun& run, ArtifactId artifact) {
+    if (artifact != kMainArtifact)
+        json["file"] = run.pathOf(artifact);
+}
+
+Json toJson(const Incident& incident, const AnalysedRun& run, std::string_view group) {
     Json json = Json::object();
     if (incident.kind == IncidentKind::Crash)
         json["signal"] = incident.signal ? Json(nameOf(*incident.signal)) : Json();
     json["test"] = textOrNull(incident.test.text());
     json["test_inferred"] = incident.testInferred;
+    addFile(json, run, incident.artifact);
     json["line"] = incident.line;
     json["message"] = textOrNull(incident.message);
+    if (const std::optional<SourcePlace>& place = incident.place)
+        json["place"] = {{"file", place->file}, {"line", place->line == 0 ? Json() : Json(place->line)}};
     json["group"] = textOrNull(group);
     json["command"] = textOrNull(incident.command);
     Json leadUp = Json::array();
@@ -51,6 +61,14 @@ Json toJson(const Incident& incident, std::string_view group) {
     }
     json["frames"] = std::move(frames);
     json["causes"] = std::move(causes);
+    for (const Stack& stack : incident.stacks) {
+        if (!explainsFault(stack))
+            continue;
+        Json related{{"label", stack.label}, {"frames", Json::array()}};
+        for (const Frame& frame : stack.frames)
+            related["frames"].push_back(toJson(frame));
+        json["related_stacks"].push_back(std::move(related));
+    }
     return json;
 }
 

@@ -2,7 +2,7 @@
 
 // The parts that the JSON reports share.
 
-#include "run/Incident.h"
+#include "run/AnalysedRun.h"
 #include "stats/Rate.h"
 
 #include <nlohmann/json.hpp>
@@ -18,7 +18,9 @@ Json textOrNull(std::string_view text);
 Json toJson(const Rate& rate);
 Json toJson(const Frame& frame);
 /// `group` is the id of its group.
-Json toJson(const Incident& incident, std::string_view group);
+Json toJson(const Incident& incident, const AnalysedRun& run, std::string_view group);
+/// Adds the key `file`, unless the artifact is the run's main one.
+void addFile(Json& json, const AnalysedRun& run, ArtifactId artifact);
 
 /// On one line.
 std::string compact(const Json& value);

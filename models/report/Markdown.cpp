@@ -17,16 +17,16 @@ size_t longestBacktickRun(std::string_view text) {
     return longest;
 }
 
-/// Invisible, and enough to keep GitHub from recognising what it stands in.
+/// Invisible, and enough to keep a tracker from recognising what it stands in.
 constexpr std::string_view kJoiner = "\u2060";
 
-/// GitHub's parser knows fences only up to some length, so no run of backticks may call for a longer one.
+/// A tracker's parser knows fences only up to some length, so no run of backticks may call for a longer one.
 std::string withShortBacktickRuns(std::string_view text) {
     const std::string run(32, '`');
     return replaceAll(text, run, run + std::string(kJoiner));
 }
 
-/// Whether GitHub would make something of `rest` after `start`: a mention, a reference, a link or an emoji.
+/// Whether a tracker would make something of `rest` after `start`: a mention, a reference, a link or an emoji.
 bool wouldLink(std::string_view start, std::string_view rest) {
     const auto endsWith = [&](std::string_view end) {
         return start.size() >= end.size() && lowercase(start.substr(start.size() - end.size())) == end;
@@ -95,7 +95,7 @@ std::string folded(const std::string& caption, const std::string& body) {
 }
 
 struct MarkdownWriter {
-    // GitHub's first level is as large as the title.
+    // A tracker's first level is as large as the title.
     std::string operator()(const Heading& heading) const {
         return std::string(static_cast<size_t>(heading.level) + 1, '#') + ' ' + inlineText(heading.text) + '\n';
     }

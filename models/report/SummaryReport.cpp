@@ -1,5 +1,7 @@
 #include "report/SummaryReport.h"
 
+#include "formats/IncidentTraits.h"
+#include "report/IncidentBlocks.h"
 #include "report/Reproduce.h"
 #include "report/SuspectText.h"
 #include "report/Wording.h"
@@ -52,11 +54,6 @@ private:
 
     Span clipped(std::string_view text) const { return code(shortened(text, m_extent.lineBytes)); }
 
-    void sayLeftOut(size_t total, size_t most, std::string_view what) {
-        if (total > most)
-            add(Paragraph{{{fmt::format("Left out: {}.", counted(total - most, "more " + std::string(what)))}}});
-    }
-
     void addFilterNote() {
         if (const std::string note = filterNote(m_snapshot); !note.empty())
             add(Paragraph{{{std::string(before(note, ": ")) + ": "}, clipped(m_snapshot.filter().describe(m_all))}});
@@ -79,7 +76,7 @@ private:
             const AnalysedRun& first = m_all[unexplained[0]];
             totals.items.push_back(
                 {{counted(unexplained.size(), "run") + " failed without naming a test or a crash. See "},
-                 clipped(fmt::format("{}:{}", first.path, first.outcomeAt.line)),
+                 clipped(first.placeOf(first.outcomeAt)),
                  {"."}});
         }
         const std::vector<RunId> apart = m_snapshot.runsWhere([](const AnalysedRun& run) { return !run.isCounted(); });
@@ -106,7 +103,7 @@ private:
                                                              : "Findings"}}});
             addGroup(groups[i], fmt::format("{}. ", i + 1));
         }
-        sayLeftOut(groups.size(), m_extent.groups, "group");
+        sayLeftOut(m_document.blocks, groups.size(), m_extent.groups, "group");
     }
 
     void addGroup(const GroupTally& tally, std::string label) {
@@ -125,6 +122,8 @@ private:
         }
         if (const size_t shown = facts.items.size() - 1; shown < tally.tests.size())
             facts.items.push_back({{fmt::format("and in {}", counted(tally.tests.size() - shown, "more test"))}});
+        if (Text places = placesText(tally); !places.empty())
+            facts.items.push_back(std::move(places));
         const GroupSuspects* const found = suspectsOf(m_snapshot, m_suspects, tally);
         const std::vector<Reproduction> commands = reproductionsOf(m_all, tally, found);
         for (const Reproduction& one : commands)
@@ -139,59 +138,24 @@ private:
             facts.items.insert(facts.items.begin() + static_cast<ptrdiff_t>(i) + 1, std::move(sentence));
         }
         add(std::move(facts));
-        addExcerpt(incident, m_all[example.run]);
-        addStacks(incident);
+        addExcerpt(m_document.blocks, incident, m_all[example.run], m_extent);
+        addStacks(m_document.blocks, incident, m_judge, m_extent);
         addOccurrences(tally);
     }
 
-    void addExcerpt(const Incident& incident, const AnalysedRun& run) {
-        Listing excerpt{fmt::format("From {}, line {}", shortened(run.path, 200), incident.line)};
-        for (const QuotedLine& line : incident.leadUp) {
-            if (line.line < incident.line)
-                excerpt.lines.push_back(shortened(line.text, m_extent.lineBytes));
+    /// Where the group's expectations failed. Empty if no log says.
+    Text placesText(const GroupTally& tally) const {
+        constexpr size_t kMostPlaces = 3;
+        std::set<std::string> places;
+        Text text;
+        for (const IncidentRef ref : tally.occurrences) {
+            const std::optional<SourcePlace>& place = m_all[ref].place;
+            if (place && places.insert(placeText(*place)).second && places.size() <= kMostPlaces)
+                text.insert(text.end(), {{text.empty() ? "Failed at " : ", "}, clipped(placeText(*place))});
         }
-        const std::vector<std::string_view> message =
-            incident.message.empty() ? std::vector<std::string_view>() : split(incident.message, '\n');
-        const size_t most = std::min<size_t>(m_extent.other, 20);
-        for (size_t i = 0; i < std::min(message.size(), most); ++i)
-            excerpt.lines.push_back(shortened(message[i], m_extent.lineBytes));
-        if (message.size() > most)
-            excerpt.lines.push_back(fmt::format("… {}", counted(message.size() - most, "more line")));
-        if (!excerpt.lines.empty())
-            add(std::move(excerpt));
-    }
-
-    /// Runs of frames that are not the project's are folded into a line.
-    void addStacks(const Incident& incident) {
-        size_t shown = 0;
-        for (const Stack& stack : incident.stacks) {
-            if (stack.role == StackRole::Other || ++shown > 4)
-                continue;
-            const bool isException = incident.kind == IncidentKind::Failure;
-            Listing listing{(stack.role == StackRole::Cause ? "Caused by " + shortened(stack.label, 100)
-                             : isException || !stack.label.ends_with(" stack") ? "Stack"
-                                                                               : stack.label) +
-                            ", innermost first"};
-            const auto isBackground = [&](const Frame& frame) { return m_judge.judge(frame).role > FrameRole::Test; };
-            const bool hasOwn = !std::ranges::all_of(stack.frames, isBackground);
-            auto frame = stack.frames.begin();
-            while (frame != stack.frames.end() && listing.lines.size() < m_extent.frames) {
-                const auto end = hasOwn ? std::find_if_not(frame, stack.frames.end(), isBackground) : frame;
-                if (end - frame > 2) {
-                    listing.lines.push_back(fmt::format("    … {} frames of the harness or runtime", end - frame));
-                    frame = end;
-                } else {
-                    listing.lines.push_back(shortened(
-                        fmt::format("#{:<2} {}", frame - stack.frames.begin(), frameText(*frame)), m_extent.lineBytes));
-                    ++frame;
-                }
-            }
-            if (frame != stack.frames.end())
-                listing.lines.push_back(
-                    fmt::format("    … {}", counted(static_cast<size_t>(stack.frames.end() - frame), "more frame")));
-            listing.folded = listing.lines.size() > 8 || &stack != principalStack(incident);
-            add(std::move(listing));
-        }
+        if (places.size() > kMostPlaces)
+            text.push_back({" and " + counted(places.size() - kMostPlaces, "more place")});
+        return text;
     }
 
     void addOccurrences(const GroupTally& tally) {
@@ -204,7 +168,7 @@ private:
         if (tally.tests.size() > 1)
             table.columns.push_back({"Test"});
         for (const IncidentRef ref : std::span(tally.occurrences).first(shown)) {
-            table.rows.push_back({{clipped(fmt::format("{}:{}", m_all[ref.run].path, m_all[ref].line))}});
+            table.rows.push_back({{clipped(m_all[ref.run].placeOf(m_all[ref].location()))}});
             if (tally.tests.size() > 1)
                 table.rows.back().push_back({clipped(testText(m_all[ref]))});
         }
@@ -225,7 +189,7 @@ private:
                      {"Crashed", true},
                      {"Failed", true},
                      {"Errored", true},
-                     {"Verdict"}}};
+                     {"Health"}}};
         for (const TestTally& test : std::span(tests).first(std::min(bad, m_extent.tests))) {
             table.rows.push_back({{clipped(test.name)},
                                   {{countText(test.rate)}},
@@ -240,7 +204,7 @@ private:
             add(Figure::FlakeRates);
             add(std::move(table));
         }
-        sayLeftOut(bad, m_extent.tests, "bad test");
+        sayLeftOut(m_document.blocks, bad, m_extent.tests, "bad test");
         std::string note = bad == tests.size()
                                ? ""
                                : fmt::format("{} never crashed or failed.",
@@ -255,7 +219,7 @@ private:
         std::map<std::string_view, std::map<std::string_view, uint32_t>> facets;
         for (const RunId id : m_snapshot.runs()) {
             for (const auto& [name, value] : m_all[id].facets) {
-                if (name != "number")
+                if (roleOf(name) != FacetRole::Number)
                     ++facets[name][value];
             }
         }
@@ -275,7 +239,7 @@ private:
                     {{code(name)}, cell.empty() ? Text{{counted(values.size(), "different value")}} : cell});
         }
         add(std::move(table));
-        sayLeftOut(facets.size(), m_extent.other, "facet");
+        sayLeftOut(m_document.blocks, facets.size(), m_extent.other, "facet");
     }
 
     void addProblems() {
@@ -286,7 +250,7 @@ private:
         for (const Problem& problem : std::span(m_all.problems).first(std::min(m_all.problems.size(), m_extent.other)))
             list.items.push_back({clipped(problem.path), {": " + shortened(problem.message, m_extent.lineBytes)}});
         add(std::move(list));
-        sayLeftOut(m_all.problems.size(), m_extent.other, "problem");
+        sayLeftOut(m_document.blocks, m_all.problems.size(), m_extent.other, "problem");
     }
 
     const Snapshot& m_snapshot;
@@ -305,7 +269,8 @@ IncidentRef bestExample(const Collection& collection, const GroupTally& tally) {
         const Stack* const stack = principalStack(incident);
         const bool hasPlaces =
             stack && std::ranges::any_of(stack->frames, [](const Frame& frame) { return !frame.file.empty(); });
-        return std::tuple(stack != nullptr, !incident.message.empty(), hasPlaces);
+        return std::tuple(stack != nullptr, std::ranges::any_of(incident.stacks, explainsFault),
+                          !incident.message.empty(), hasPlaces);
     });
 }
 

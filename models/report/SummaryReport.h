@@ -17,7 +17,7 @@ struct Extent {
     size_t lineBytes = 1000;
 };
 
-/// GitHub's limit on the body of an issue or a comment.
+/// The longest issue or comment that the common trackers take.
 constexpr size_t kMarkdownLimit = 65'536;
 
 struct SummaryInput {

@@ -60,10 +60,11 @@ std::string SuspectSentence::runsLabel(bool having) const {
 
 std::string nothingStandsOut(const GroupSuspects& found, const GroupTally& tally) {
     if (tally.rate.hits == tally.rate.of && tally.rate.hits > 1)
-        return "Nothing stands out: it struck every run, so there are none to compare with.";
-    return found.hasTooFewRuns ? fmt::format("Nothing stands out, but there are too few runs to tell: it struck {}.",
-                                             countText(tally.rate))
-                               : "Nothing stands out: no earlier test, log line, facet or time sets these runs apart.";
+        return "Nothing stands out: it occurred in every run, so there are none to compare with.";
+    return found.hasTooFewRuns
+               ? fmt::format("Nothing stands out, but there are too few runs to tell: it occurred in {}.",
+                             countText(tally.rate))
+               : "Nothing stands out: no earlier test, log line, facet or time sets these runs apart.";
 }
 
 std::string briefly(const GroupSuspects& found) {

@@ -13,7 +13,7 @@ Text headline(const Snapshot& snapshot) {
             return {strong(snapshot.filter().isEmpty() ? "No logs were read." : "No run matches the filter.")};
         if (summary.count(Outcome::Incomplete) > 0)
             return {strong("No run has finished.")};
-        return {strong("No tests, crashes or verdicts"),
+        return {strong("No tests, crashes or exit statuses"),
                 {fmt::format(" were found in {}.", counted(summary.runs, "log"))}};
     }
     const bool showsCrashes = summary.crashRate.hits > 0 || summary.troubleRate.hits == 0;
@@ -69,7 +69,19 @@ std::string frameText(const Frame& frame) {
     std::string text = frame.function.empty() ? "??" : frame.function;
     if (!frame.file.empty())
         return text + "  " + frame.file + (frame.line != 0 ? ':' + std::to_string(frame.line) : "");
-    return frame.module.empty() ? text : text + "  " + std::string(baseName(frame.module));
+    if (!frame.module.empty())
+        text += "  " + std::string(baseName(frame.module));
+    return frame.function.empty() && frame.offset != 0 ? fmt::format("{}+{:#x}", text, frame.offset) : text;
+}
+
+std::string placeText(const SourcePlace& place) {
+    return place.line == 0 ? place.file : fmt::format("{}:{}", place.file, place.line);
+}
+
+void sayLeftOut(std::vector<Block>& blocks, size_t total, size_t most, std::string_view what) {
+    if (total > most)
+        blocks.emplace_back(
+            Paragraph{{{fmt::format("Left out: {}.", counted(total - most, "more " + std::string(what)))}}});
 }
 
 std::string formatsText(const AnalysedRun& run) {

@@ -9,7 +9,7 @@ namespace flakescope {
 
 /// "21 of 200 runs crashed (10.5%, 7.0% to 15.5%), in 2 groups." The first span holds the count.
 Text headline(const Snapshot& snapshot);
-/// "21 crashed", "3 with no verdict".
+/// "21 crashed", "3 timed out".
 std::string outcomeCountText(const Summary& summary, Outcome outcome);
 /// "16 of 196 runs that reached the test (8.2%, 5.1% to 12.8%)".
 std::string groupRateText(const Group& group, const Rate& rate);
@@ -21,8 +21,12 @@ std::string groupReason(const Group& group);
 std::string filterNote(const Snapshot& snapshot);
 /// The test, or what stands in for one: "(no test)", "a.py::t (inferred)".
 std::string testText(const Incident& incident);
-/// "f(int)  a.cc:7", or "??  libx.so".
+/// "f(int)  a.cc:7", or "??  libx.so+0x11aa".
 std::string frameText(const Frame& frame);
+/// "a.cc:7".
+std::string placeText(const SourcePlace& place);
+/// Adds "Left out: 3 more groups." if `total` is more than `most`.
+void sayLeftOut(std::vector<Block>& blocks, size_t total, size_t most, std::string_view what);
 /// What was recognised in the run's log, or that nothing was.
 std::string formatsText(const AnalysedRun& run);
 

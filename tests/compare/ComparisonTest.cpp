@@ -41,6 +41,13 @@ class ComparisonTest : public QObject {
                " in read_cell\n  File \"/ci/" + file + "\", line " + line + " in test_read\n";
     }
 
+    static std::string trial(const std::string& ending, const std::string& command = "./codec",
+                             const std::string& output = {}) {
+        return "# flakescope repeat: format 1\n# flakescope repeat: command " + command + '\n' + output +
+               "# flakescope repeat: ended after 0.100 s: " + ending + '\n';
+    }
+
+    static QString wordsOf(const RateChange& change) { return qs(plainText(verdictText(change))); }
     static QString verdictOf(const RateChange& change) { return qs(nameOf(change.judgement.verdict)); }
 
 private slots:
@@ -125,7 +132,101 @@ private slots:
             compared(before, {{10, googleTestLog({"a.Dies/0"})}, {10, googleTestLog({"a.Dies/1"})}, without})
                 .groups.at(0);
         QCOMPARE(verdictOf(sharded), "gone");
-        VERIFY_CONTAINS(qs(plainText(verdictText(sharded))), "Not seen in 20 runs of the tests that it struck");
+        VERIFY_CONTAINS(qs(plainText(verdictText(sharded))), "Not seen in 20 runs that got as far");
+    }
+
+    void runsThatDidNotGetAsFarSayNothing_data() {
+        QTest::addColumn<QString>("good");
+        QTest::addColumn<QString>("bad");
+        QTest::addColumn<QString>("later");
+        QTest::addColumn<QString>("why");
+        const auto row = [](const char* name, const std::array<std::string, 2>& before, const std::string& later,
+                            const char* why) {
+            QTest::newRow(name) << qs(before[0]) << qs(before[1]) << qs(later) << why;
+        };
+        const std::array plain{trial("exit status 0"), trial("killed by SIGSEGV")};
+        row("not started", plain, trial("exit status 127"), "30 failed with no test run");
+        row("timed out", plain, trial("timed out"), "30 timed out");
+        row("silent", plain, "./codec: cannot be loaded\n", "30 showed no result");
+
+        const std::string begun = "[==========] Running 1 test from 1 test suite.\n[ RUN      ] a.Dies\n";
+        const std::array inTest{googleTestLog({"a.Dies"}), googleTestLog({"a.Dies:crash"})};
+        row("the test timed out", inTest, trial("timed out", "./tests", begun), "30 timed out");
+        row("the log ends in the test", inTest, begun, "30 did not finish");
+        row("the tests were not started", inTest, trial("exit status 127"), "30 failed with no test run");
+
+        const std::array atExit{inTest[0], inTest[0] + "Segmentation fault (core dumped)\n"};
+        row("no tests to end", atExit, trial("exit status 0"), "30 showed no result");
+
+        const std::array inPytest{pytestPass("t.py"), pytestCrash("t.py", "/ci/cells.py", "10")};
+        row("set-up failed", inPytest, pytestStart("t.py") + "ERROR [100%]\n\n===== 1 error in 0.10s =====\n",
+            "30 had an error in the test");
+    }
+
+    void runsThatDidNotGetAsFarSayNothing() {
+        QFETCH(const QString, good);
+        QFETCH(const QString, bad);
+        QFETCH(const QString, later);
+        QFETCH(const QString, why);
+        const SharedSnapshot before = snapshotWith({{10, good.toStdString()}, {10, bad.toStdString()}});
+        const Comparison result = compareSnapshots(before, snapshotWith({{30, later.toStdString()}}));
+        for (const RateChange& change : {result.groups.at(0), result.crashes}) {
+            QCOMPARE(verdictOf(change), "too_few_runs");
+            VERIFY_CONTAINS(wordsOf(change), why);
+        }
+        const Comparison mixed =
+            compareSnapshots(before, snapshotWith({{30, later.toStdString()}, {20, good.toStdString()}}));
+        for (const RateChange& change : {mixed.groups.at(0), mixed.crashes}) {
+            QCOMPARE(verdictOf(change), "gone");
+            QCOMPARE(change.cleanRuns, 20U);
+        }
+    }
+
+    void norDoTheyMakeABugRarer() {
+        const std::string good = trial("exit status 0");
+        const std::string bad = trial("killed by SIGSEGV");
+        const Comparison result = compared({{10, good}, {10, bad}}, {{3, good}, {3, bad}, {40, trial("timed out")}});
+        for (const RateChange& change : {result.groups.at(0), result.crashes}) {
+            QCOMPARE(verdictOf(change), "still_there");
+            VERIFY_CONTAINS(wordsOf(change), "From 10 of 20 to 3 of 6 runs that got as far");
+        }
+        QCOMPARE(verdictOf(compared({{10, good}, {10, bad}}, {{43, good}, {3, bad}}).crashes), "rarer");
+    }
+
+    void followsARenamedProgram() {
+        const auto trials = [](const std::string& program, int crashes) {
+            return Logs{{20 - crashes, trial("exit status 0", program)},
+                        {crashes, trial("killed by SIGSEGV", program)}};
+        };
+        const Comparison same = compared(trials("./codec", 10), trials("./codec-patched", 9));
+        QCOMPARE(same.groups.size(), size_t{1});
+        QCOMPARE(verdictOf(same.groups[0]), "still_there");
+
+        const RateChange mended = compared(trials("./codec", 10), trials("./codec-patched", 0)).groups.at(0);
+        QCOMPARE(verdictOf(mended), "gone");
+        VERIFY_CONTAINS(wordsOf(mended), "takes codec-patched to be the same program");
+
+        Logs both = trials("./codec", 10);
+        both.emplace_back(10, trial("exit status 0", "./mixer"));
+        const Comparison dropped = compared(both, trials("./mixer", 0));
+        QCOMPARE(verdictOf(dropped.crashes), "too_few_runs");
+        VERIFY_CONTAINS(wordsOf(dropped.groups.at(0)), "20 ran another program");
+    }
+
+    void aRebuildDoesNotMakeABugGone() {
+        const auto crashAt = [](const std::string& offset) {
+            return "received signal 11\n./codec(+0x" + offset + ")[0x550000" + offset +
+                   "]\n./codec(run+0x15)[0x5500002193]\n";
+        };
+        const std::pair good(10, trial("exit status 0"));
+        const Comparison rebuilt = compared({good, {10, crashAt("111c")}}, {good, {10, crashAt("1130")}});
+        QCOMPARE(rebuilt.groups.size(), size_t{1});
+        QCOMPARE(verdictOf(rebuilt.groups[0]), "still_there");
+
+        const Comparison oneOfTwo =
+            compared({good, {12, crashAt("111c")}, {10, crashAt("1105")}}, {good, good, {10, crashAt("1105")}});
+        QCOMPARE(verdictOf(oneOfTwo.groups.at(0)), "gone");
+        QCOMPARE(verdictOf(oneOfTwo.groups.at(1)), "still_there");
     }
 
     void findsVersionsInBuildLogs() {

@@ -225,7 +225,7 @@ void DiffPane::showDiff(BacktraceDiff diff) {
                            diff.alignment.folds.size() == m_diff->alignment.folds.size();
     m_diff = std::make_shared<const BacktraceDiff>(std::move(diff));
     const bool isPair = m_diff->sides[kLeft] && m_diff->sides[kRight];
-    Text verdict = isPair ? diffVerdict(*m_diff) : Text();
+    Text verdict = isPair ? diffSummary(*m_diff) : Text();
     for (Span& span : verdict) // a monospaced reason would take twice the room
         span.style = span.style == Span::Code ? Span::Plain : span.style;
     m_verdict->setText(isPair ? html(verdict)
