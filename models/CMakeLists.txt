@@ -1,19 +1,22 @@
 # A target per folder. Dependencies point up this list, never down; tests/layers.cmake checks the includes.
 
+include(GeneratedLists)
+
 flakescope_library(text text PUBLIC fmt::fmt PRIVATE PkgConfig::RE2 PkgConfig::GLib PkgConfig::XXHash)
 target_include_directories(flakescope_text PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 
 flakescope_library(run run PUBLIC flakescope_text Threads::Threads)
 
 flakescope_library(rules rules PUBLIC flakescope_run PRIVATE nlohmann_json::nlohmann_json)
-set(default_rules "${PROJECT_SOURCE_DIR}/resources/default-rules.json")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${default_rules}")
-file(READ "${default_rules}" default_rules_text)
-file(CONFIGURE OUTPUT generated/default-rules.inc CONTENT "R\"json(@default_rules_text@)json\"\n" @ONLY)
+file(GLOB format_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/formats/*.json")
+flakescope_embed(default-rules.inc "${PROJECT_SOURCE_DIR}/resources/default-rules.json")
+flakescope_embed(formats.inc ${format_files})
 target_include_directories(flakescope_rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 flakescope_library(input input PUBLIC flakescope_run PRIVATE LibArchive::LibArchive PkgConfig::Vectorscan)
 flakescope_library(formats formats PUBLIC flakescope_input flakescope_rules PRIVATE pugixml::pugixml)
+flakescope_list_profiles(profiles.inc formats)
+target_include_directories(flakescope_formats PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 flakescope_library(assemble assemble PUBLIC flakescope_formats)
 flakescope_library(grouping grouping PUBLIC flakescope_formats)
 flakescope_library(stats stats PUBLIC flakescope_grouping)

@@ -44,3 +44,17 @@ check(views/charts "${no_widgets}" ${values} views/charts)
 check(views/pdf "${no_widgets}" ${values} views/charts views/pdf)
 check(app/cli "${no_widgets}" ${values} input assemble experiments views/charts views/pdf app/cli)
 check(app/gui NOTHING ${values} tables views app/gui)
+
+# forbid(PATTERN REASON FILE...): no line of these files matches.
+function(forbid pattern reason)
+    foreach(file IN LISTS ARGN)
+        file(STRINGS "${file}" lines REGEX "${pattern}")
+        if(lines)
+            message(SEND_ERROR "${file} ${reason}: ${lines}")
+        endif()
+    endforeach()
+endfunction()
+
+# A format only writes events. EventWriter keeps the log private, and these names are the ways around that.
+file(GLOB_RECURSE formats "${top}/models/formats/*/*.cpp" "${top}/models/formats/*/*.h")
+forbid("ParsedLog|EventReader|Dispatcher" "must not read events" ${formats})

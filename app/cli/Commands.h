@@ -71,4 +71,6 @@ struct DiffOptions {
 
 ExitStatus diff(const DiffOptions& options, const InputOptions& input, const OutputOptions& output);
 
+ExitStatus explain(const std::string& log, const InputOptions& input, const OutputOptions& output);
+
 } // namespace flakescope::cli

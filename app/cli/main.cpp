@@ -144,6 +144,14 @@ ExitStatus run(int argc, char** argv) {
     CLI::App& diffCommand = addDiffCommand(app, diffOptions);
     addOutputOptions(diffCommand, output, input);
 
+    std::string explained;
+    CLI::App& explainCommand =
+        *app.add_subcommand("explain", "Show the events in a log, and what was concluded from them");
+    explainCommand.add_option("LOG", explained, "A log, the folder of one run, or - for standard input")
+        ->required()
+        ->type_name("");
+    addOutputOptions(explainCommand, output, input);
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -161,6 +169,8 @@ ExitStatus run(int argc, char** argv) {
         return compare(compareOptions, input, output);
     if (diffCommand)
         return diff(diffOptions, input, output);
+    if (explainCommand)
+        return explain(explained, input, output);
     std::cerr << app.help();
     return ExitStatus::Trouble;
 }

@@ -5,8 +5,8 @@
 
 namespace flakescope {
 
-LastAttempts::LastAttempts(const Session& session) {
-    const std::vector<TestResult>& results = session.results();
+LastAttempts::LastAttempts(const SessionLog& session) {
+    const std::vector<TestResult>& results = session.attempts;
     for (size_t row = 0; row < results.size(); ++row) {
         const bool mayRecur = session.repeats || (isBad(results[row].status) && results[row].status != Status::Crashed);
         if (results[row].status != Status::Unfinished &&
@@ -20,8 +20,8 @@ bool LastAttempts::includes(TestName test, size_t row) const {
     return last == m_rows.end() || last->second <= row;
 }
 
-Counts countsOf(const Session& session, const Counts& named) {
-    const Counts& shown = session.totals ? *session.totals : session.unnamed();
+Counts countsOf(const SessionLog& session, const Counts& named) {
+    const Counts& shown = session.totals ? *session.totals : session.unnamed;
     return {session.totals ? shown.passed : std::max(named.passed, shown.passed),
             session.totals && shown.failed + shown.error > 0 ? shown.failed : std::max(named.failed, shown.failed),
             session.totals && shown.failed + shown.error > 0 ? shown.error : std::max(named.error, shown.error),

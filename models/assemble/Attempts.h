@@ -2,7 +2,7 @@
 
 // From attempts to tests: a test can run several times, and only its last attempt in a session counts.
 
-#include "formats/Session.h"
+#include "formats/SessionLog.h"
 
 #include <unordered_map>
 
@@ -10,7 +10,7 @@ namespace flakescope {
 
 class LastAttempts {
 public:
-    explicit LastAttempts(const Session& session);
+    explicit LastAttempts(const SessionLog& session);
 
     /// Whether the attempt at `test` in `row` is the one that counts.
     bool includes(TestName test, size_t row) const;
@@ -20,7 +20,7 @@ private:
 };
 
 /// The runner's own totals where it gave them. `named` counts the last attempts.
-Counts countsOf(const Session& session, const Counts& named);
+Counts countsOf(const SessionLog& session, const Counts& named);
 
 /// Fills in Run::retried.
 void findRetried(Run& run);

@@ -7,22 +7,22 @@
 namespace flakescope {
 namespace {
 
-/// An exception that was printed while the test ran; in an excerpt, also the one after its verdict.
-const Incident* exceptionFor(const Session& session, const TestResult& result,
+/// An exception that was printed while the test ran; in an excerpt, also the one after its result.
+const Incident* exceptionFor(const SessionLog& session, const TestResult& result,
                              const std::vector<LoggedException>& all) {
     const auto next = std::ranges::upper_bound(all, result.statusLine, {},
                                                [](const LoggedException& one) { return one.incident.line; });
     if (next != all.begin() && (next - 1)->incident.line >= result.line && !session.info.parallel)
         return &(next - 1)->incident;
-    return next != all.end() && session.isExcerpt && &result == &session.results().back() ? &next->incident : nullptr;
+    return next != all.end() && session.isExcerpt && &result == &session.attempts.back() ? &next->incident : nullptr;
 }
 
 } // namespace
 
-Incident takeFailure(Session& session, Session::Row row, const std::vector<LoggedException>& exceptions) {
-    const TestResult& result = session.results()[row];
+Incident takeFailure(SessionLog& session, Row row, const std::vector<LoggedException>& exceptions) {
+    const TestResult& result = session.attempts[row];
     Incident failure{.line = result.statusLine};
-    if (const auto known = session.explanations().find(row); known != session.explanations().end())
+    if (const auto known = session.explanations.find(row); known != session.explanations.end())
         failure = std::move(known->second.details);
     const bool isBare = failure.message.empty() || (session.isExcerpt && !failure.hasFrames());
     if (const Incident* exception = isBare ? exceptionFor(session, result, exceptions) : nullptr) {
@@ -40,17 +40,17 @@ Incident takeFailure(Session& session, Session::Row row, const std::vector<Logge
     return failure;
 }
 
-std::optional<Incident> takeUncaughtException(Record& record) {
-    if (!record.sessions.empty() || !record.deaths.empty() || !record.timeouts.empty() || record.exceptions.empty())
+std::optional<Incident> uncaughtException(const ParsedLog& log, const std::vector<StatedOutcome>& outcomes) {
+    constexpr LineNumber kAtTheEnd = 2; // a prompt or a blank line may follow
+    if (log.exceptions.empty())
         return std::nullopt;
-    auto& [last, end] = record.exceptions.back();
-    const LogVerdict* const verdict =
-        record.verdicts.empty() || record.verdicts.back().line < last.line ? nullptr : &record.verdicts.back();
-    if (verdict ? verdict->outcome != Outcome::Failed : record.lineCount > end + 2)
+    auto [last, end] = log.exceptions.back();
+    const bool hasOutcome = !outcomes.empty() && outcomes.back().line >= last.line;
+    if (hasOutcome ? outcomes.back().outcome != Outcome::Failed : log.lineCount > end + kAtTheEnd)
         return std::nullopt;
     last.kind = IncidentKind::Failure;
     last.firstLine = last.line;
-    return std::move(last);
+    return last;
 }
 
 } // namespace flakescope

@@ -2,14 +2,14 @@
 
 // Where the account of a failure comes from: the runner, or an exception that was printed near by.
 
-#include "formats/Record.h"
+#include "assemble/Merge.h"
 
 namespace flakescope {
 
 /// The failure of the attempt in `row`. Uses up the session's explanation of it.
-Incident takeFailure(Session& session, Session::Row row, const std::vector<LoggedException>& exceptions);
+Incident takeFailure(SessionLog& session, Row row, const std::vector<LoggedException>& exceptions);
 
 /// Without a runner, an exception is the program's end if the log or the command ends with it.
-std::optional<Incident> takeUncaughtException(Record& record);
+std::optional<Incident> uncaughtException(const ParsedLog& log, const std::vector<StatedOutcome>& outcomes);
 
 } // namespace flakescope

@@ -26,7 +26,7 @@ void forEachLine(std::string_view text, const std::function<void(const Line&)>& 
 
 Incident nativeStackIn(std::string_view text) {
     Budget budget;
-    Death death;
+    Report death;
     NativeStackReader reader(budget);
     reader.open(death, {});
     forEachLine(text, [&](const Line& line) {

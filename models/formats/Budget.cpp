@@ -9,21 +9,26 @@
 namespace flakescope {
 namespace {
 
+constexpr size_t kReportsPerCrash = 3;
+constexpr size_t kLoggedExceptions = 1000;
+
 struct Allowance {
     size_t most;
     std::string_view what;
 };
 
 // In the order of enum Limit.
-constexpr std::array<Allowance, 9> kAllowances{{
+constexpr std::array<Allowance, 11> kAllowances{{
     {limits::kFramesPerLog, "frames"},
     {limits::kFramesPerStack, "frames in one stack"},
     {limits::kStacksPerIncident, "stacks in one report"},
-    {limits::kCrashesPerLog, "crashes and findings"},
+    {kReportsPerCrash * limits::kCrashesPerLog, "reports of crashes, timeouts and findings"},
     {limits::kFailuresPerLog, "failures"},
     {limits::kResultsPerLog, "test results"},
     {limits::kSessionsPerLog, "sessions"},
     {limits::kStreamsPerLog, "tagged processes"},
+    {2 * limits::kResultsPerLog, "events"},
+    {kLoggedExceptions, "exceptions outside any test's report"},
     {limits::kFacetsPerLog, "facet values and exit statuses"},
 }};
 
@@ -72,14 +77,14 @@ Stack& Budget::addStack(Incident& incident, StackRole role, std::string_view lab
 }
 
 void Budget::stopIfFlooded() const {
-    if (m_used[static_cast<size_t>(Limit::Crashes)] > limits::kCrashesRead)
+    if (m_used[static_cast<size_t>(Limit::Reports)] > limits::kCrashesRead)
         throw InputError(
             fmt::format("announces more than {} crashes; the rest was not read", withCommas(limits::kCrashesRead)));
 }
 
 bool Budget::mayHaveLostTrouble() const {
     return std::ranges::any_of(
-        std::array{Limit::Crashes, Limit::Failures, Limit::Results, Limit::Sessions, Limit::Notes},
+        std::array{Limit::Reports, Limit::Events, Limit::Failures, Limit::Results, Limit::Sessions, Limit::Notes},
         [&](Limit limit) { return m_exceeded[static_cast<size_t>(limit)]; });
 }
 

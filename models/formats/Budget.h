@@ -8,9 +8,21 @@
 
 namespace flakescope {
 
-enum class Limit : uint8_t { Frames, FramesInStack, Stacks, Crashes, Failures, Results, Sessions, Streams, Notes };
+enum class Limit : uint8_t {
+    Frames,
+    FramesInStack,
+    Stacks,
+    Reports,
+    Failures,
+    Results,
+    Sessions,
+    Processes,
+    Events,
+    Exceptions,
+    Notes
+};
 
-/// Holds one log to trial/Limits.h, and remembers which limits it ran into.
+/// Holds one log to run/Limits.h, and remembers which limits it ran into.
 class Budget {
 public:
     /// Whether one more may be kept.

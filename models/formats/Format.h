@@ -1,15 +1,12 @@
 #pragma once
 
-// A format is the way one tool writes: a test runner, a crash reporter, or something that describes the machine.
-// It only reports what it saw, to the Assembler. There is one object per format and stream of a log.
+// A format is the way one tool writes: a test runner, a crash reporter, or something that describes the machine. It
+// only appends events. There is one object per format and process of a log.
 
-#include "formats/Assembler.h"
-#include "input/Line.h"
+#include "formats/EventWriter.h"
+#include "formats/Profile.h"
 #include "text/Pattern.h"
 #include "text/Strings.h"
-
-#include <memory>
-#include <utility>
 
 namespace flakescope {
 
@@ -22,7 +19,7 @@ enum class Claim : uint8_t {
 
 class Format {
 public:
-    explicit Format(Assembler& assembler) : m_assembler(assembler) {}
+    explicit Format(EventWriter& events) : m_events(events) {}
     Format(const Format&) = delete;
     Format& operator=(const Format&) = delete;
     virtual ~Format() = default;
@@ -36,25 +33,23 @@ public:
     virtual void finish() {}
 
 protected:
-    Assembler& assembler() const { return m_assembler; }
+    EventWriter& events() const { return m_events; }
 
 private:
-    Assembler& m_assembler;
+    EventWriter& m_events;
 };
 
-struct FormatInfo {
-    std::vector<std::string_view> triggers; ///< literals; the longer and rarer, the quicker the scan
-    std::unique_ptr<Format> (*make)(Assembler&);
-};
-
+/// The profile of a tool whose output `Type` reads.
 template <typename Type>
-FormatInfo describeFormat(std::vector<std::string_view> triggers) {
-    return {std::move(triggers),
-            [](Assembler& assembler) -> std::unique_ptr<Format> { return std::make_unique<Type>(assembler); }};
+Profile profileOf(Stage stage, std::span<const std::string_view> triggers) {
+    return {
+        stage, {triggers.begin(), triggers.end()}, [](EventWriter& events) { return std::make_unique<Type>(events); }};
 }
 
-/// All of them, in the order in which they are offered a line.
-const std::vector<FormatInfo>& allFormats();
+template <typename Type>
+Profile profileOf(Stage stage, std::initializer_list<std::string_view> triggers) {
+    return profileOf<Type>(stage, std::span(triggers));
+}
 
 /// Whether the text at `position` is only being quoted, as in source code or the value of a failed comparison.
 bool isQuoted(std::string_view line, size_t position);

@@ -1,24 +1,17 @@
 #include "formats/Session.h"
 
+#include "formats/EventWriter.h"
+
 #include <algorithm>
 
 namespace flakescope {
 
-Session::Session(Cursor& cursor, std::string_view runner)
-    : info{.runner = runner, .line = cursor.line.number}, stream(cursor.stream), m_cursor(cursor) {
-    millisSinceLastVerdict();
-    noteActivity();
+Session::Session(EventWriter& events, SessionLog log) : SessionLog(std::move(log)), m_events(events) {
+    millisSinceLastResult();
 }
 
-void Session::noteActivity() {
-    if (!wrapsOthers)
-        stream->session = this;
-    if (!info.parallel && !wrapsOthers)
-        stream->lastActivity = m_cursor.line.number;
-}
-
-uint32_t Session::millisSinceLastVerdict() {
-    const std::string_view stamp = m_cursor.line.stamp;
+uint32_t Session::millisSinceLastResult() {
+    const std::string_view stamp = m_events.line().stamp;
     if (stamp.empty())
         return TestResult::kUntimed;
     const std::optional<Duration> last = m_lastStamp;
@@ -31,29 +24,29 @@ uint32_t Session::millisSinceLastVerdict() {
         std::max(passed < std::chrono::hours(-12) ? passed + std::chrono::days(1) : passed, Duration()).count());
 }
 
-std::optional<Session::Row> Session::addRow(std::string_view test, LineNumber line) {
-    if (test.empty() || !m_cursor.budget.allows(Limit::Results))
+std::optional<Row> Session::addRow(std::string_view test, LineNumber line) {
+    if (test.empty() || !m_events.budget().allows(Limit::Results))
         return std::nullopt;
-    if (!m_results.empty() && m_results.back().status == Status::Unfinished)
-        m_unfinished[m_results.back().test.index()] = *lastRow();
-    m_results.push_back({m_cursor.names->intern(test), line});
+    if (!attempts.empty() && attempts.back().status == Status::Unfinished)
+        m_unfinished[attempts.back().test.index()] = *lastRow();
+    attempts.push_back({m_events.testNamed(test), line});
     return lastRow();
 }
 
-std::optional<Session::Row> Session::takeUnfinished(std::string_view test) {
-    if (!m_results.empty() && m_results.back().status == Status::Unfinished && m_results.back().test.text() == test)
+std::optional<Row> Session::takeUnfinished(std::string_view test) {
+    if (!attempts.empty() && attempts.back().status == Status::Unfinished && attempts.back().test.text() == test)
         return lastRow();
-    if (m_results.empty() || (m_unfinished.empty() && m_results.back().status != Status::Unfinished))
+    if (attempts.empty() || (m_unfinished.empty() && attempts.back().status != Status::Unfinished))
         return std::nullopt;
-    const TestName name = m_cursor.names->intern(test); // it may be stored in another encoding
-    if (m_results.back().status == Status::Unfinished && m_results.back().test == name)
+    const TestName name = m_events.testNamed(test); // it may be stored in another encoding
+    if (attempts.back().status == Status::Unfinished && attempts.back().test == name)
         return lastRow();
     const auto node = m_unfinished.extract(name.index());
     return node ? std::optional(node.mapped()) : std::nullopt;
 }
 
 void Session::setStatus(Row row, Status status) {
-    TestResult& result = m_results[row];
+    TestResult& result = attempts[row];
     if (isBad(status))
         m_lastBad[result.test.index()] = row;
     else if (isBad(result.status))
@@ -63,33 +56,34 @@ void Session::setStatus(Row row, Status status) {
 }
 
 void Session::start(std::string_view test) {
-    noteActivity();
-    addRow(test, m_cursor.line.number);
+    m_events.noteProgress(*this, true);
+    addRow(test, m_events.line().number);
 }
 
-void Session::finish(std::string_view test, Status status, std::optional<Duration> duration, LineNumber line) {
-    if (line == 0) {
-        line = m_cursor.line.number;
-        noteActivity();
-    }
+std::optional<Row> Session::finish(std::string_view test, Status status, std::optional<Duration> duration,
+                                   LineNumber line) {
+    m_events.noteProgress(*this, line == 0);
+    if (line == 0)
+        line = m_events.line().number;
     std::optional<Row> row = takeUnfinished(test);
     if (!row)
         row = addRow(test, line);
     if (!row) {
         failed = failed || isBad(status);
-        return;
+        return std::nullopt;
     }
     setStatus(*row, status);
-    m_results[*row].statusLine = line;
-    m_results[*row].millis = duration ? static_cast<uint32_t>(std::clamp<int64_t>(duration->count(), 0, INT32_MAX))
-                                      : millisSinceLastVerdict();
+    attempts[*row].statusLine = line;
+    attempts[*row].millis = duration ? static_cast<uint32_t>(std::clamp<int64_t>(duration->count(), 0, INT32_MAX))
+                                     : millisSinceLastResult();
+    return row;
 }
 
 void Session::amend(Status status) {
     if (const std::optional<Row> row = lastRow()) {
         setStatus(*row, status);
-        m_results[*row].statusLine = m_cursor.line.number;
-        noteActivity();
+        attempts[*row].statusLine = m_events.line().number;
+        m_events.noteProgress(*this, true);
     }
 }
 
@@ -97,14 +91,15 @@ void Session::explain(std::string_view test, Incident details, Status status, Li
     if (test.empty())
         return;
     if (details.line == 0)
-        details.line = m_cursor.line.number;
-    const TestName name = m_cursor.names->intern(test);
+        details.line = m_events.line().number;
+    const TestName name = m_events.testNamed(test);
     if (!m_lastBad.contains(name.index())) {
         // A failed subtest fails a test that was printed as passed.
         if (const std::optional<Row> passed = m_hasPasses ? lastRowOf(name) : std::nullopt) {
+            m_events.noteProgress(*this, false);
             setStatus(*passed, status);
-            if (m_results[*passed].statusLine == 0)
-                m_results[*passed].statusLine = details.line;
+            if (attempts[*passed].statusLine == 0)
+                attempts[*passed].statusLine = details.line;
         } else {
             finish(test, status, std::nullopt, details.line);
         }
@@ -112,54 +107,68 @@ void Session::explain(std::string_view test, Incident details, Status status, Li
     const auto row = m_lastBad.find(name.index());
     if (row == m_lastBad.end())
         return;
-    const auto known = m_explanations.find(row->second);
-    if (known == m_explanations.end()) {
-        if (m_cursor.budget.allows(Limit::Failures))
-            m_explanations[row->second] = {std::move(details), sectionEnd};
+    const auto known = explanations.find(row->second);
+    if (known == explanations.end()) {
+        if (m_events.budget().allows(Limit::Failures))
+            explanations[row->second] = {std::move(details), sectionEnd};
     } else if (known->second.details.message.empty() || (details.hasFrames() && !known->second.details.hasFrames())) {
         known->second = {std::move(details), sectionEnd};
     }
 }
 
 void Session::addUnnamed(Status status) {
-    m_unnamed.add(status);
+    unnamed.add(status);
     info.namesPasses = false;
-    noteActivity();
+    m_events.noteProgress(*this, true);
+}
+
+void Session::setParallel() {
+    m_events.noteProgress(*this, false);
+    info.parallel = true;
+}
+
+void Session::abandon() {
+    m_events.noteProgress(*this, false);
+    m_isAbandoned = true;
+}
+
+void Session::resume() {
+    m_events.noteProgress(*this, false);
+    info.finished = false;
 }
 
 void Session::end() {
+    m_events.noteProgress(*this, false);
     info.finished = true;
-    endLine = m_cursor.line.number;
+    endLine = m_events.line().number;
 }
 
 void Session::reopen() {
     info.finished = false;
     repeats = true;
     totals.reset();
-    noteActivity();
+    m_events.noteProgress(*this, true);
 }
 
-std::optional<Session::Row> Session::running() const {
-    if (!isOpen() || info.parallel || m_results.empty() || m_results.back().status != Status::Unfinished)
+std::optional<Row> Session::running() const {
+    if (!isOpen() || info.parallel || attempts.empty() || attempts.back().status != Status::Unfinished)
         return std::nullopt;
     return lastRow();
 }
 
-std::optional<Session::Row> Session::lastRow() const {
-    return m_results.empty() ? std::nullopt : std::optional(static_cast<Row>(m_results.size() - 1));
+std::optional<Row> Session::lastRow() const {
+    return attempts.empty() ? std::nullopt : std::optional(static_cast<Row>(attempts.size() - 1));
 }
 
-std::optional<Session::Row> Session::lastRowOf(TestName test) const {
-    constexpr size_t kFurthest = 100'000; // keeps a log of nothing but failures from taking quadratic time
-    for (size_t row = m_results.size(); row > 0 && m_results.size() - row < kFurthest; --row) {
-        if (m_results[row - 1].test == test)
-            return static_cast<Row>(row - 1);
-    }
-    return std::nullopt;
+std::optional<Row> Session::lastRowOf(TestName test) {
+    for (; m_indexedRows < attempts.size(); ++m_indexedRows)
+        m_lastRows[attempts[m_indexedRows].test.index()] = m_indexedRows;
+    const auto found = m_lastRows.find(test.index());
+    return found == m_lastRows.end() ? std::nullopt : std::optional(found->second);
 }
 
 bool Session::hasFailed(std::string_view test) const {
-    return m_lastBad.contains(m_cursor.names->intern(test).index());
+    return m_lastBad.contains(m_events.testNamed(test).index());
 }
 
 } // namespace flakescope

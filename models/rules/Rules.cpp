@@ -1,9 +1,23 @@
 #include "rules/Rules.h"
 
+#include "text/Strings.h"
+
 #include <fmt/core.h>
 
 namespace flakescope {
 namespace {
+
+struct BuiltInFile {
+    std::string_view name;
+    std::string_view text;
+};
+
+constexpr auto kDefaultRules = std::to_array<BuiltInFile>({
+#include "default-rules.inc"
+});
+constexpr auto kFormats = std::to_array<BuiltInFile>({
+#include "formats.inc"
+});
 
 template <typename Item>
 void append(std::vector<Item>& to, const std::vector<Item>& more) {
@@ -19,9 +33,7 @@ std::string_view nameOf(SplitBy split) {
 
 void Rules::add(const Rules& more) {
     append(prefixes, more.prefixes);
-    append(facets, more.facets);
-    append(crashes, more.crashes);
-    append(results, more.results);
+    append(lines, more.lines);
     append(frames.ignore, more.frames.ignore);
     append(frames.ignoreFiles, more.frames.ignoreFiles);
     append(frames.harness, more.frames.harness);
@@ -34,19 +46,27 @@ std::string Rules::readingKey() const {
     std::string key;
     for (const Pattern& prefix : prefixes)
         key += fmt::format("prefix {}\n", prefix.source());
-    for (const FacetRule& rule : facets)
-        key += fmt::format("facet {} {}\n", rule.name, rule.pattern.source());
-    for (const CrashRule& rule : crashes)
-        key += fmt::format("crash {} {}\n", rule.signal ? nameOf(*rule.signal) : "", rule.pattern.source());
-    for (const ResultRule& rule : results)
-        key += fmt::format("result {} {}\n", wordFor(rule.status), rule.pattern.source());
+    for (const LineRule& rule : lines) {
+        key += fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}\n{}\n{}\n", nameOf(rule.meaning), rule.reporter,
+                           nameOf(rule.origin), nameOf(rule.certainty), rule.signal ? nameOf(*rule.signal) : "",
+                           nameOf(rule.body), rule.resumes, rule.isVerbatim, rule.isGeneric, rule.facet,
+                           nameOf(rule.trust), wordFor(rule.status), rule.pattern.source(), join(rule.triggers, "\t"));
+    }
     return key;
 }
 
 const Rules& defaultRules() {
-    static const Rules rules = parseRules(
-#include "default-rules.inc"
-        , "default-rules.json");
+    static const Rules rules = parseRules(kDefaultRules[0].text, kDefaultRules[0].name);
+    return rules;
+}
+
+const std::vector<LineRule>& builtInLineRules() {
+    static const std::vector<LineRule> rules = [] {
+        std::vector<LineRule> all;
+        for (const BuiltInFile& file : kFormats)
+            append(all, parseRules(file.text, file.name, Checking::ShapeOnly).lines);
+        return all;
+    }();
     return rules;
 }
 

@@ -1,32 +1,17 @@
 #pragma once
 
-// Rules are what flakescope knows as data: its own lists of frames, and what users add. docs/rules.md has the format.
+// Rules are what flakescope knows as data: the lines of simple formats, lists of frames, and what users add.
+// docs/rules.md has the format.
 
-#include "run/Run.h"
-#include "text/Pattern.h"
+#include "rules/LineRule.h"
 
 #include <stdexcept>
 
 namespace flakescope {
 
-struct FacetRule {
-    std::string name;
-    Pattern pattern; ///< its first group is the value
-};
-
-struct CrashRule {
-    Pattern pattern; ///< may have the groups message, signal, pid and test
-    std::optional<Signal> signal;
-};
-
-struct ResultRule {
-    Pattern pattern; ///< has the group test, and may have message
-    Status status;   ///< Unfinished says that the test starts
-};
-
 /// Patterns over the normalised names of functions, or over the paths of files and modules.
 struct FrameRules {
-    std::vector<Pattern> ignore; ///< reporters, and what only delivers the blow
+    std::vector<Pattern> ignore; ///< reporters, and library functions that die of their caller's mistake
     std::vector<Pattern> ignoreFiles;
     std::vector<Pattern> harness; ///< what calls the tests
     std::vector<Pattern> harnessFiles;
@@ -48,9 +33,7 @@ struct GroupEdit {
 
 struct Rules {
     std::vector<Pattern> prefixes;
-    std::vector<FacetRule> facets;
-    std::vector<CrashRule> crashes;
-    std::vector<ResultRule> results;
+    std::vector<LineRule> lines;
     FrameRules frames;
     std::vector<GroupEdit> groups;
 
@@ -65,12 +48,19 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+enum class Checking : uint8_t {
+    Full,
+    ShapeOnly, ///< for the files that are built in: their tests have compiled every pattern, which takes long
+};
+
 /// Throws RulesError.
-Rules parseRules(std::string_view json, std::string_view fileName);
+Rules parseRules(std::string_view json, std::string_view fileName, Checking checking = Checking::Full);
 /// Throws RulesError.
 Rules readRules(const std::string& file);
 /// resources/default-rules.json.
 const Rules& defaultRules();
+/// Those of all files in resources/formats, in the order of their names.
+const std::vector<LineRule>& builtInLineRules();
 /// A rules file that holds just these edits.
 std::string rulesText(const std::vector<GroupEdit>& edits);
 

@@ -2,6 +2,7 @@
 
 #include "rules/Rules.h"
 
+#include "rules/LineRuleJson.h"
 #include "text/Strings.h"
 
 #include <fmt/core.h>
@@ -14,130 +15,23 @@
 namespace flakescope {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = JsonNode::Json;
 
 constexpr int kVersion = 1;
 constexpr size_t kMostBytes = 16 << 20;
 constexpr int kMostDepth = 16;
 
-/// A value, with the way to it for error messages.
-class Node {
-public:
-    Node(const Json& value, std::string_view file, std::string place)
-        : m_value(value), m_file(file), m_place(std::move(place)) {}
-
-    [[noreturn]] void fail(std::string_view cause) const {
-        throw RulesError(fmt::format("{}: {}{}{}", m_file, m_place, m_place.empty() ? "" : ": ", cause));
-    }
-
-    /// "comment" is allowed everywhere.
-    void allowKeys(const std::vector<std::string>& keys) const {
-        if (!m_value.is_object())
-            fail("must be an object, in { }");
-        for (const auto& item : m_value.items()) {
-            if (item.key() != "comment" && std::ranges::find(keys, item.key()) == keys.end())
-                fail(fmt::format("unknown key \"{}\"; the keys are {}", item.key(), join(keys, ", ")));
-        }
-    }
-
-    bool has(const std::string& key) const { return m_value.contains(key); }
-
-    Node operator[](const std::string& key) const {
-        if (!has(key))
-            fail(fmt::format("\"{}\" is missing", key));
-        return {m_value.at(key), m_file, m_place.empty() ? key : m_place + '.' + key};
-    }
-
-    /// Empty if the key is absent.
-    std::vector<Node> list(const std::string& key) const {
-        std::vector<Node> items;
-        if (!has(key))
-            return items;
-        const Node array = (*this)[key];
-        if (!array.m_value.is_array())
-            array.fail("must be a list, in [ ]");
-        for (const Json& item : array.m_value)
-            items.emplace_back(item, m_file, fmt::format("{}[{}]", array.m_place, items.size()));
-        return items;
-    }
-
-    std::string text() const {
-        if (!m_value.is_string() || m_value.get_ref<const std::string&>().empty())
-            fail("must be a string that is not empty");
-        return m_value.get<std::string>();
-    }
-
-    Pattern pattern() const {
-        Pattern result(text());
-        if (const std::optional<std::string> error = result.error())
-            fail(fmt::format("not a valid RE2 pattern: {}", toUtf8(*error)));
-        if (result.groupCount() > Match::kMaxGroups)
-            fail(fmt::format("has more than {} groups; write (?:...) for those that you do not need",
-                             Match::kMaxGroups));
-        if (result.matches(""))
-            fail("matches the empty text, and so would match every line");
-        return result;
-    }
-
-    const Json& value() const { return m_value; }
-
-private:
-    const Json& m_value;
-    std::string_view m_file;
-    std::string m_place;
-};
-
-FacetRule facetRule(const Node& node) {
-    node.allowKeys({"name", "pattern"});
-    FacetRule rule{node["name"].text(), node["pattern"].pattern()};
-    if (rule.pattern.groupCount() == 0)
-        node["pattern"].fail("needs a group, in ( ), around the facet's value");
-    return rule;
-}
-
-CrashRule crashRule(const Node& node) {
-    node.allowKeys({"pattern", "signal"});
-    CrashRule rule{node["pattern"].pattern()};
-    if (node.has("signal")) {
-        rule.signal = signalNamed(node["signal"].text());
-        if (!rule.signal)
-            node["signal"].fail("must be the name of a signal, such as SIGSEGV");
-    }
-    return rule;
-}
-
-ResultRule resultRule(const Node& node) {
-    node.allowKeys({"pattern", "status"});
-    const std::map<std::string, Status> statuses{{"started", Status::Unfinished},
-                                                 {"passed", Status::Passed},
-                                                 {"failed", Status::Failed},
-                                                 {"error", Status::Error},
-                                                 {"skipped", Status::Skipped}};
-    const auto status = statuses.find(node["status"].text());
-    if (status == statuses.end())
-        node["status"].fail("must be started, passed, failed, error or skipped");
-    ResultRule rule{node["pattern"].pattern(), status->second};
-    if (!rule.pattern.groupIndex("test"))
-        node["pattern"].fail("needs the group (?P<test>...) around the test's name");
-    return rule;
-}
-
-GroupEdit groupEdit(const Node& node) {
+GroupEdit groupEdit(const JsonNode& node) {
     node.allowKeys({"ids", "name", "split_by"});
     GroupEdit edit;
-    for (const Node& id : node.list("ids"))
+    for (const JsonNode& id : node.list("ids"))
         edit.ids.push_back(id.text());
     if (edit.ids.empty())
         node.fail("\"ids\" must list at least one group id");
     if (node.has("name"))
         edit.name = node["name"].text();
-    if (node.has("split_by")) {
-        const std::string name = node["split_by"].text();
-        const auto* const found = std::ranges::find_if(kSplits, [&](SplitBy split) { return nameOf(split) == name; });
-        if (found == kSplits.end())
-            node["split_by"].fail("must be test, signal, message or caller");
-        edit.splitBy = *found;
-    }
+    if (node.has("split_by"))
+        edit.splitBy = node["split_by"].choice({SplitBy::Test, SplitBy::Signal, SplitBy::Message, SplitBy::Caller});
     return edit;
 }
 
@@ -162,29 +56,27 @@ Json parseJson(std::string_view text, std::string_view file) {
 
 } // namespace
 
-Rules parseRules(std::string_view json, std::string_view fileName) {
+Rules parseRules(std::string_view json, std::string_view fileName, Checking checking) {
     const Json document = parseJson(json, fileName);
-    const Node root(document, fileName, {});
+    const JsonNode root(document, fileName, {});
     if (document.is_object() && root["version"].value() != kVersion)
         root["version"].fail(
             fmt::format("this flakescope reads version {}, not {}", kVersion, root["version"].value().dump()));
-    root.allowKeys({"version", "prefixes", "facets", "crashes", "results", "frames", "groups"});
+    root.allowKeys({"version", "tool", "lines", "prefixes", "facets", "crashes", "results", "frames", "groups"});
 
     Rules rules;
-    const auto patterns = [](const std::vector<Node>& nodes) {
+    const auto patterns = [](const std::vector<JsonNode>& nodes) {
         std::vector<Pattern> all;
         all.reserve(nodes.size());
-        for (const Node& node : nodes)
-            all.push_back(node.pattern());
+        for (const JsonNode& node : nodes)
+            node.check(all.emplace_back(node.text()));
         return all;
     };
     rules.prefixes = patterns(root.list("prefixes"));
-    std::ranges::transform(root.list("facets"), std::back_inserter(rules.facets), facetRule);
-    std::ranges::transform(root.list("crashes"), std::back_inserter(rules.crashes), crashRule);
-    std::ranges::transform(root.list("results"), std::back_inserter(rules.results), resultRule);
+    rules.lines = readLineRules(root, checking);
     std::ranges::transform(root.list("groups"), std::back_inserter(rules.groups), groupEdit);
     if (root.has("frames")) {
-        const Node frames = root["frames"];
+        const JsonNode frames = root["frames"];
         frames.allowKeys({"ignore", "ignore_files", "harness", "harness_files", "tests"});
         rules.frames = {patterns(frames.list("ignore")), patterns(frames.list("ignore_files")),
                         patterns(frames.list("harness")), patterns(frames.list("harness_files")),

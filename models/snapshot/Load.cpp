@@ -30,7 +30,7 @@ FileResult readFile(const FoundFile& file, LogParser& parser, const LoadOptions&
         const std::string path = toUtf8(file.path + log.name);
         if (!log.name.empty() && isExcluded(path, options.excludes))
             return Visit::Continue;
-        ParsedLog parsed = parser.parse(log.text);
+        AssembledLog parsed = parser.parse(log.text);
         const auto source =
             std::make_shared<Artifact>(Artifact{path, file.file, log.member, file.stamp, parsed.lineCount,
                                                 std::move(parsed.landmarks), file.keepAlive, log.name});

@@ -76,7 +76,7 @@ private slots:
         const std::string file = folder.write("a.log", kGood + repeated("line {0}\n", 100'000));
         const Grammar grammar(defaultRules());
         LogParser parser(grammar, std::make_shared<NamePool>());
-        ParsedLog parsed;
+        AssembledLog parsed;
         visitLogs(file, {[&](const OpenLog& log) {
                       std::filesystem::resize_file(file, 10);
                       std::filesystem::remove(file);
@@ -122,8 +122,7 @@ private slots:
         });
         row("frames;", Outcome::Crashed,
             [] { return repeated(kFatal + kThread + repeated(kFrame, 2000), kFramesPerLog / 2000 + 1); });
-        row("crashes and findings", Outcome::Crashed,
-            [] { return repeated(kFatal + kThread + kFrame, kCrashesPerLog + 1); });
+        row("10,000 crashes", Outcome::Crashed, [] { return repeated(kFatal + kThread + kFrame, kCrashesPerLog + 1); });
         row("announces more than", Outcome::Crashed,
             [] { return repeated("Fatal Python error: Aborted\n", kCrashesRead + 2); });
         row("failures", Outcome::Failed, [] {

@@ -1,31 +1,17 @@
 #include "formats/commands/ToolCommands.h"
 
-#include <array>
+#include "formats/Profile.h"
 
 namespace flakescope {
-namespace {
-
-struct KnownTool {
-    std::string_view runner;
-    const ToolCommands& (*commands)();
-};
-
-constexpr std::array<KnownTool, 5> kKnownTools{{{"Catch2", catch2Commands},
-                                                {"GoogleTest", googleTestCommands},
-                                                {"go test", goTestCommands},
-                                                {"pytest", pytestCommands},
-                                                {"Surefire", surefireCommands}}};
-
-} // namespace
 
 const ToolCommands* commandsOf(std::string_view runner) {
-    const auto* const tool = std::ranges::find(kKnownTools, runner, &KnownTool::runner);
-    return tool == kKnownTools.end() ? nullptr : &tool->commands();
+    const auto tool = std::ranges::find(allProfiles(), runner, &Profile::runner);
+    return tool == allProfiles().end() ? nullptr : tool->commands;
 }
 
 bool isRunnerVariable(std::string_view name) {
-    return std::ranges::any_of(kKnownTools, [&](const KnownTool& tool) {
-        const std::string_view prefix = tool.commands().variablePrefix;
+    return std::ranges::any_of(allProfiles(), [&](const Profile& tool) {
+        const std::string_view prefix = tool.commands ? tool.commands->variablePrefix : "";
         return !prefix.empty() && name.starts_with(prefix);
     });
 }

@@ -62,8 +62,8 @@ private:
     void report(const Match& package, Trust trust) {
         if (!package)
             return;
-        assembler().recognise("pip");
-        assembler().reportFacet(facetName(package[1]), package[2], trust);
+        events().recognise("pip");
+        events().reportFacet(facetName(package[1]), package[2], trust);
     }
 
     const Pattern* m_rows = nullptr;
@@ -73,9 +73,9 @@ private:
 
 } // namespace
 
-FormatInfo pipFormat() {
-    return describeFormat<Pip>(
-        {"Successfully installed ", " Version", " freeze", "=freeze", "build dependencies", "backend dependencies"});
+Profile pipProfile() {
+    return profileOf<Pip>(Stage::Environment, {"Successfully installed ", " Version", " freeze", "=freeze",
+                                               "build dependencies", "backend dependencies"});
 }
 
 } // namespace flakescope

@@ -12,11 +12,10 @@ constexpr std::string_view kTraceback = "Traceback (most recent call last)";
 
 class Exceptions final : public Format {
 public:
-    explicit Exceptions(Assembler& assembler) : Format(assembler), m_text(assembler.budget()) {}
+    explicit Exceptions(EventWriter& events) : Format(events), m_text(events.budget()) {}
 
     Claim read(Line& line) override {
-        if (m_text.isAnotherException(line.text) ||
-            (!m_text.isEmpty() && assembler().stream().lastActivity > m_lastLine))
+        if (m_text.isAnotherException(line.text) || (!m_text.isEmpty() && events().testsRanSince(m_lastLine)))
             finish();
         if (m_text.isEmpty() && !begins(line))
             return Claim::NotMine;
@@ -41,11 +40,10 @@ public:
         Incident exception = m_text.take();
         if (!exception.hasFrames())
             return;
-        assembler().recognise(exception.stacks[0].frames.empty() ||
-                                      exception.stacks[0].frames[0].language == Language::Jvm
-                                  ? "JVM exception"
-                                  : "Python traceback");
-        assembler().reportException({std::move(exception), m_lastLine});
+        events().recognise(exception.stacks[0].frames.empty() || exception.stacks[0].frames[0].language == Language::Jvm
+                               ? "JVM exception"
+                               : "Python traceback");
+        events().reportException({std::move(exception), m_lastLine});
     }
 
 private:
@@ -57,7 +55,7 @@ private:
         if (!(contains(line.text, "\tat ") || contains(line.text, ".java:")) || !parseJvmFrame(line))
             return false;
         // A JVM exception's first line has nothing to look for, so it is fetched once a frame shows up.
-        const std::vector<QuotedLine> before = assembler().linesBefore();
+        const std::vector<QuotedLine> before = events().linesBefore();
         for (size_t age = 1; age <= std::min<size_t>(before.size(), 8); ++age) {
             if (!ExceptionText::isJvmHeadline(before[before.size() - age].text))
                 continue;
@@ -75,8 +73,9 @@ private:
 
 } // namespace
 
-FormatInfo exceptionFormat() {
-    return describeFormat<Exceptions>({kTraceback, "Exception in thread \"", "Caused by: ", "\tat ", ".java:"});
+Profile exceptionProfile() {
+    return profileOf<Exceptions>(Stage::Exceptions,
+                                 {kTraceback, "Exception in thread \"", "Caused by: ", "\tat ", ".java:"});
 }
 
 } // namespace flakescope

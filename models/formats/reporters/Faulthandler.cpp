@@ -1,9 +1,9 @@
 // Python's faulthandler: a dump of every thread, and since 3.14 the C stack.
 
 #include "formats/Format.h"
-#include "formats/reporters/Notice.h"
 #include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
+#include "rules/SignalWords.h"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kFatal = "Fatal Python error: ";
 constexpr std::string_view kWindows = "Windows fatal exception: ";
 
-bool hasPythonStack(const Death& death) {
+bool hasPythonStack(const Report& death) {
     return std::ranges::any_of(death.incident.stacks, [](const Stack& stack) {
         return stack.role == StackRole::Faulting &&
                (stack.frames.empty() || stack.frames[0].language == Language::Python);
@@ -30,7 +30,7 @@ std::optional<Signal> signalOfWindowsFault(std::string_view text) {
 
 class Faulthandler final : public Format {
 public:
-    explicit Faulthandler(Assembler& assembler) : Format(assembler), m_cStack(assembler.budget()) {}
+    explicit Faulthandler(EventWriter& events) : Format(events), m_cStack(events) {}
 
     Claim read(Line& line) override {
         if (readHeader(line.text))
@@ -73,19 +73,21 @@ private:
         const bool isWindows = message.starts_with(kWindows);
         const std::optional<Signal> signal =
             isWindows ? signalOfWindowsFault(what) : parseSignal(before(what, "Fatal Python"));
-        Death* const overtaken = m_death && !hasPythonStack(*m_death) ? m_death : nullptr;
+        Report* const overtaken = m_death && !hasPythonStack(*m_death) ? m_death : nullptr;
         // Inside another worker's dump, its description can be torn off.
         const bool isTorn = m_death && (what.empty() || isSpace(what[0]));
         const bool isHandler = signal || isWindows || isTorn;
         finish();
         // Anything but a signal is Py_FatalError(), which aborts.
-        m_death = &assembler().announce({.witness = isHandler ? Witness::Handler : Witness::Runtime,
-                                         .reporter = isHandler ? "faulthandler" : "faulthandler: fatal error",
-                                         .signal = isHandler ? signal : Signal::Abrt,
-                                         .message = message,
-                                         .proof = isWindows ? Proof::Handled : Proof::Wording});
-        if (!isHandler)
+        m_death = &events().announce({.origin = isHandler ? Origin::Handler : Origin::Runtime,
+                                      .reporter = isHandler ? "faulthandler" : "faulthandler: fatal error",
+                                      .signal = isHandler ? signal : Signal::Abrt,
+                                      .message = message,
+                                      .certainty = isWindows ? Certainty::MayBeHandled : Certainty::OnlyText});
+        if (!isHandler) {
             m_death->incident.cause = shortened(what, 500);
+            m_death->hasExactCause = true;
+        }
         m_overtaken = overtaken;
         m_stack = SIZE_MAX;
         m_threads = m_misses = 0;
@@ -104,8 +106,8 @@ private:
                 m_death = std::exchange(m_overtaken, nullptr);
             const StackRole role = isCurrent && !hasPythonStack(*m_death) ? StackRole::Faulting : StackRole::Other;
             m_stack = m_death->incident.stacks.size();
-            assembler().budget().addStack(m_death->incident, role,
-                                          isCurrent ? "Python stack" : before(text, " (most recent"));
+            events().budget().addStack(m_death->incident, role,
+                                       isCurrent ? "Python stack" : before(text, " (most recent"));
             ++m_threads;
             m_cStack.close();
             return true;
@@ -113,10 +115,10 @@ private:
         if (std::optional<Frame> frame = parsePythonFrame(line)) {
             if (m_stack == SIZE_MAX) { // an excerpt without the thread's header
                 m_stack = m_death->incident.stacks.size();
-                assembler().budget().addStack(m_death->incident, StackRole::Faulting, "Python stack");
+                events().budget().addStack(m_death->incident, StackRole::Faulting, "Python stack");
             }
             if (m_stack < m_death->incident.stacks.size())
-                assembler().budget().addFrame(m_death->incident.stacks[m_stack], std::move(*frame));
+                events().budget().addFrame(m_death->incident.stacks[m_stack], std::move(*frame));
             return true;
         }
         const std::string_view bare = trimLeft(text);
@@ -124,8 +126,8 @@ private:
                (bare.starts_with('<') && bare.ends_with('>')) || bare == "Garbage-collecting";
     }
 
-    Death* m_death = nullptr;
-    Death* m_overtaken = nullptr; ///< an earlier death whose own thread has not been dumped yet
+    Report* m_death = nullptr;
+    Report* m_overtaken = nullptr; ///< an earlier death whose own thread has not been dumped yet
     NativeStackReader m_cStack;
     size_t m_stack = SIZE_MAX;
     int m_threads = 0;
@@ -134,8 +136,8 @@ private:
 
 } // namespace
 
-FormatInfo faulthandlerFormat() {
-    return describeFormat<Faulthandler>({kFatal, kWindows});
+Profile faulthandlerProfile() {
+    return profileOf<Faulthandler>(Stage::Reporter, {kFatal, kWindows});
 }
 
 } // namespace flakescope

@@ -1,8 +1,8 @@
 // The JVM's fatal error, and its hs_err file, which begins with the same text and has the whole stack.
 
 #include "formats/Format.h"
-#include "formats/reporters/Notice.h"
 #include "formats/stacks/NativeStack.h"
+#include "rules/SignalWords.h"
 
 namespace flakescope {
 namespace {
@@ -16,7 +16,7 @@ const Pattern kReason(R"(^\s*# +((?:(\w+) \((0x[0-9a-f]+)\) at pc=\w+|(\w[\w ]+ 
 
 class HotSpot final : public Format {
 public:
-    explicit HotSpot(Assembler& assembler) : Format(assembler), m_stack(assembler.budget()) {}
+    explicit HotSpot(EventWriter& events) : Format(events), m_stack(events) {}
 
     Claim read(Line& line) override {
         const std::string_view text = trimLeft(line.text);
@@ -39,14 +39,14 @@ public:
 
     /// The log may end in a header. After a known death, that is the start of its hs_err file.
     void finish() override {
-        if (m_headerLine != 0 && (!m_death || m_death->wasOutlived()))
+        if (m_headerLine != 0 && (!m_death || events().testsRanSince(m_death->incident.line)))
             announce({.message = m_header});
     }
 
 private:
     void announce(Announcement announcement) {
         announcement.reporter = "JVM fatal error";
-        m_death = &assembler().announce(announcement);
+        m_death = &events().announce(announcement);
         if (m_headerLine != 0 && m_headerLine < m_death->incident.line)
             m_death->incident.line = m_death->incident.firstLine = m_headerLine;
         m_headerLine = 0;
@@ -61,8 +61,8 @@ private:
         const std::optional<Signal> named = signalNamed(reason[2]);
         const std::optional<Signal> signal = named ? named : signalOfExitCode(toNumber(reason[3]).value_or(0));
         announce({.signal = reason[4].empty() ? signal : Signal::Abrt, .message = reason[1], .pid = reason[5]});
-        if (!reason[4].empty())
-            m_death->incident.cause = shortened(reason[4], 500);
+        m_death->incident.cause = shortened(reason[4], 500);
+        m_death->hasExactCause = !reason[4].empty();
     }
 
     Claim readBody(const Line& line, std::string_view text) {
@@ -93,7 +93,7 @@ private:
     }
 
     NativeStackReader m_stack;
-    Death* m_death = nullptr;
+    Report* m_death = nullptr;
     std::string_view m_header;
     LineNumber m_headerLine = 0; ///< while its reason is awaited
     int m_patience = 0;
@@ -101,8 +101,8 @@ private:
 
 } // namespace
 
-FormatInfo hotSpotFormat() {
-    return describeFormat<HotSpot>({kFatal, kNoMemory, kNativeFrames, ", tid="});
+Profile hotSpotProfile() {
+    return profileOf<HotSpot>(Stage::Reporter, {kFatal, kNoMemory, kNativeFrames, ", tid="});
 }
 
 } // namespace flakescope

@@ -24,11 +24,11 @@ public:
     }
 
     void readUnclaimed(const Line& line) override {
-        std::optional<NumberedFrame> parsed = parseNativeFrame(line);
+        std::optional<NumberedFrame> parsed = parseNativeFrame(line, events().frameRules());
         if (!parsed)
             return;
         if (!contains(line.text, " Object \"") && !contains(line.text, " Source \"")) {
-            assembler().reportLooseStack({.label = "backtrace", .frames = {std::move(parsed->frame)}});
+            events().reportLooseStack({.label = "backtrace", .frames = {std::move(parsed->frame)}});
             return;
         }
         // backward-cpp counts down to the innermost frame.
@@ -38,7 +38,7 @@ public:
         m_outermostFirst.push_back(std::move(parsed->frame));
         if (parsed->depth == 0U) {
             std::ranges::reverse(m_outermostFirst);
-            assembler().reportLooseStack({.label = "backtrace", .frames = std::exchange(m_outermostFirst, {})});
+            events().reportLooseStack({.label = "backtrace", .frames = std::exchange(m_outermostFirst, {})});
         }
     }
 
@@ -50,8 +50,8 @@ private:
 
 } // namespace
 
-FormatInfo looseStackFormat() {
-    return describeFormat<LooseStacks>(kTriggers);
+Profile looseStackProfile() {
+    return profileOf<LooseStacks>(Stage::LooseFrames, kTriggers);
 }
 
 } // namespace flakescope

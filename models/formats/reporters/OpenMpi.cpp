@@ -1,8 +1,9 @@
 // Open MPI's signal handler. Ranks interleave, even inside a line, but every piece names its process.
 
 #include "formats/Format.h"
-#include "formats/reporters/Notice.h"
+#include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
+#include "rules/SignalWords.h"
 
 namespace flakescope {
 namespace {
@@ -47,19 +48,19 @@ private:
         auto known = m_open.find(tag[0]);
         if (described || piece.text.starts_with(kOpening)) {
             const std::optional<Signal> named = parseSignal(described[1]);
-            Death& death = assembler().announce({.reporter = "Open MPI",
-                                                 .signal = named ? named : parseSignal(described[2]),
-                                                 .message = described[0],
-                                                 .pid = tag[2],
-                                                 .host = tag[1]});
+            Report& death = events().announce({.reporter = "Open MPI",
+                                               .signal = named ? named : parseSignal(described[2]),
+                                               .message = described[0],
+                                               .pid = tag[2],
+                                               .host = tag[1]});
             constexpr size_t kMostOpen = 4096;
             if (m_open.size() < kMostOpen)
-                m_open.try_emplace(std::string(tag[0]), assembler().budget()).first->second.open(death, "stack");
+                m_open.try_emplace(std::string(tag[0]), events()).first->second.open(death, "stack");
             return true;
         }
         if (known == m_open.end())
             return false;
-        Death& death = *known->second.death();
+        Report& death = *known->second.report();
         if (const Match frame = kFrame.match(piece.text)) {
             known->second.read({frame[1], piece.number});
         } else if (piece.text.starts_with("*** End of error message")) {
@@ -80,8 +81,8 @@ private:
 
 } // namespace
 
-FormatInfo openMpiFormat() {
-    return describeFormat<OpenMpi>({kOpening, "] Signal: "});
+Profile openMpiProfile() {
+    return profileOf<OpenMpi>(Stage::Reporter, {kOpening, "] Signal: "});
 }
 
 } // namespace flakescope

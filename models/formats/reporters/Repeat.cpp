@@ -18,7 +18,7 @@ public:
         std::string_view text = line.text;
         if (!skipPrefix(text, kMark))
             return Claim::NotMine;
-        assembler().recognise(kName);
+        events().recognise(kName);
         if (skipPrefix(text, kEnded))
             readFooter(text);
         else
@@ -28,54 +28,53 @@ public:
 
 private:
     void readHeader(std::string_view text) {
-        Record& record = assembler().record();
+
         if (text.starts_with(kFormat))
-            record.awaitsVerdict = true;
+            events().expectExitStatus(true);
         else if (skipPrefix(text, kHost))
-            assembler().reportFacet("host", text, Trust::Stated);
-        else if (record.command.empty() && skipPrefix(text, kCommand))
-            record.command = toUtf8(text);
-        else if (!record.started && skipPrefix(text, kStarted))
-            record.started = parseIsoTime(text);
+            events().reportFacet(facets::kHost, text, Trust::Stated);
+        else if (skipPrefix(text, kCommand))
+            events().reportCommand(text);
+        else if (skipPrefix(text, kStarted))
+            events().reportStart(parseIsoTime(text));
     }
 
     // 1.250 s: killed by SIGSEGV
     void readFooter(std::string_view text) {
-        Record& record = assembler().record();
-        record.duration = parseSeconds(before(text, kBeforeEnding));
-        assembler().setCaptured(false);
-        record.awaitsVerdict = !readEnding(after(text, kBeforeEnding));
+
+        events().reportDuration(parseSeconds(before(text, kBeforeEnding)));
+        events().setCaptured(false);
+        events().expectExitStatus(!readEnding(after(text, kBeforeEnding)));
     }
 
     /// Returns whether the trial came to an end of its own, or ran out of time.
     bool readEnding(std::string_view ending) {
         std::string_view rest = ending;
         if (ending == kTimedOut) {
-            assembler().reportTimeout(kName, ending);
+            events().reportTimeout(kName, ending);
             return true;
         }
         if (const std::optional<int64_t> code = skipPrefix(rest, kExit) ? toNumber(rest) : std::nullopt) {
-            assembler().reportExit(kName, *code, ending);
+            events().reportExit(kName, *code, ending);
             return true;
         }
         if (skipPrefix(rest, kSignal)) {
             const std::optional<Signal> signal = signalNamed(rest);
             if (!signal || !isStopRequest(*signal)) {
-                assembler().announce(
-                    {.witness = Witness::Parent, .reporter = kName, .signal = signal, .message = ending});
-                assembler().reportVerdict(Outcome::Failed);
+                events().announce({.origin = Origin::Parent, .reporter = kName, .signal = signal, .message = ending});
+                events().reportOutcome(Outcome::Failed);
                 return true;
             }
         }
-        assembler().reportStop();
+        events().reportStop();
         return false;
     }
 };
 
 } // namespace
 
-FormatInfo repeatFormat() {
-    return describeFormat<Repeat>({kMark});
+Profile repeatProfile() {
+    return profileOf<Repeat>(Stage::Trial, {kMark});
 }
 
 } // namespace flakescope

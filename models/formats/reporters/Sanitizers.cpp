@@ -2,8 +2,9 @@
 // caption, and a summary.
 
 #include "formats/Format.h"
-#include "formats/reporters/Notice.h"
+#include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
+#include "rules/SignalWords.h"
 #include "text/Mask.h"
 
 #include <algorithm>
@@ -12,7 +13,6 @@ namespace flakescope {
 namespace {
 
 constexpr std::string_view kReporter = "sanitizer";
-constexpr std::string_view kSignalReporter = "sanitizer: signal";
 
 const std::vector<std::string_view> kTriggers{"Sanitizer:", "libFuzzer: ", ": runtime error: ", "irect leak of ",
                                               "==ABORTING"};
@@ -29,7 +29,7 @@ const Pattern kDetail(R"(^(?:==\d+==(?:The signal|Hint)|(?:READ|WRITE) of size|0
 
 class Sanitizers final : public Format {
 public:
-    explicit Sanitizers(Assembler& assembler) : Format(assembler), m_stack(assembler.budget()) {}
+    explicit Sanitizers(EventWriter& events) : Format(events), m_stack(events) {}
 
     Claim read(Line& line) override {
         const bool isTriggered =
@@ -40,8 +40,8 @@ public:
             return Claim::NotMine;
         const std::string_view text = trimLeft(line.text);
         if (text == "Exiting") // MSan
-            assembler().reportVerdict(Outcome::Failed);
-        if (m_stack.isOpen() && m_report->stream->lastActivity <= m_report->lastLine && readBody(line, text)) {
+            events().reportOutcome(Outcome::Failed);
+        if (m_stack.isOpen() && !events().testsRanSince(m_report->lastLine) && readBody(line, text)) {
             m_patience = kPatience;
             return Claim::More;
         }
@@ -65,19 +65,19 @@ private:
             beginFinding(error[0], maskMessage(before(error[6], ": ")), true);
             m_report->incident.cause = shortened(error[6], 500);
             // Without print_stacktrace=1, the place is all that there is.
-            assembler().budget().addFrame(assembler().budget().addStack(m_report->incident, StackRole::Other, "place"),
-                                          {.file = std::string(error[1].empty() ? error[3] : error[1]),
-                                           .line = toCount(error[2].empty() ? error[4] : error[2]),
-                                           .logLine = line.number});
+            events().budget().addFrame(events().budget().addStack(m_report->incident, StackRole::Other, "place"),
+                                       {.file = std::string(error[1].empty() ? error[3] : error[1]),
+                                        .line = toCount(error[2].empty() ? error[4] : error[2]),
+                                        .logLine = line.number});
             m_patience = 4;
         } else if (const Match leak = kLeak.match(text)) {
             if (leak[1] == "Indirect" && m_stack.isOpen())
                 m_stack.open(*m_report, trimLeft(text), StackRole::Other);
             else
                 beginFinding(trimLeft(text), "memory leak", false);
-            assembler().reportVerdict(Outcome::Failed);
+            events().reportOutcome(Outcome::Failed);
         } else if (kCount.matches(text)) {
-            assembler().reportVerdict(Outcome::Failed);
+            events().reportOutcome(Outcome::Failed);
         } else if (const Match end = kAborting.match(text)) {
             readAborting(end[1], line);
         } else {
@@ -86,25 +86,23 @@ private:
         return true;
     }
 
-    bool isUnderWay() const { return m_error && !m_error->wasOutlived() && m_error->outermost < Witness::Parent; }
+    bool isUnderWay() const { return m_error && !events().isInterruptedSince(m_error->lastLine); }
 
     /// It repeats without end if the handler itself faults.
     void readDeadlySignal(const Line& line) {
-        if (isUnderWay() && m_error->proof == Proof::Firm)
+        if (isUnderWay() && m_error->certainty == Certainty::Certain) {
             m_error->lastLine = line.number;
-        else
-            m_error = &assembler().announce({.reporter = kSignalReporter, .message = "DEADLYSIGNAL"});
+        } else {
+            m_error = &events().announce({.reporter = kReporter, .message = "DEADLYSIGNAL"});
+            m_awaitsHeader = true;
+        }
     }
 
     void readAborting(std::string_view pid, const Line& line) {
-        std::deque<Death>& deaths = assembler().record().deaths;
-        for (size_t age = 1; age <= std::min<size_t>(deaths.size(), 64); ++age) {
-            Death& death = deaths[deaths.size() - age];
-            if (death.wasToldBy(kReporter) && (death.pid == pid || death.pid.empty())) {
-                death.proof = Proof::Firm;
-                death.lastLine = line.number;
-                break;
-            }
+        auto own = m_errorsByPid.extract(std::string(pid));
+        if (Report* const error = own ? own.mapped() : m_error && m_error->pid.empty() ? m_error : nullptr) {
+            events().confirm(*error);
+            error->lastLine = line.number;
         }
         m_error = nullptr;
     }
@@ -115,7 +113,7 @@ private:
         if (header[2] == "SUMMARY") {
             // An excerpt may have nothing else.
             if (contains(header[5], " leaked in "))
-                assembler().reportVerdict(Outcome::Failed);
+                events().reportOutcome(Outcome::Failed);
             else if (tool == "AddressSanitizer" && !m_report)
                 beginError(header, before(kind, " "));
             else if (m_stack.isOpen())
@@ -123,10 +121,10 @@ private:
             m_stack.close();
             m_patience = 2;
         } else if (kind == "detected memory leaks") {
-            assembler().recognise(kReporter);
-            assembler().reportVerdict(Outcome::Failed);
+            events().recognise(kReporter);
+            events().reportOutcome(Outcome::Failed);
         } else if (tool == "libFuzzer" && kind.starts_with("timeout")) {
-            begin(assembler().reportTimeout(kReporter, header[3]));
+            begin(events().reportTimeout(kReporter, header[3]));
         } else if (header[2] == "ERROR") {
             beginError(header, kind);
         } else if ((tool == "ThreadSanitizer" && contains(header[5], "(pid=")) || tool == "MemorySanitizer") {
@@ -142,13 +140,23 @@ private:
         const std::optional<Signal> signal = isFault ? Signal::Segv : signalNamed(kind);
         // Only a bad access can be survived, with -fsanitize-recover.
         const bool isFatal = signal || header[4] == "libFuzzer";
-        m_error = &assembler().announce({.reporter = kReporter,
-                                         .signal = signal,
-                                         .message = header[3],
-                                         .pid = header[1],
-                                         .proof = isFatal ? Proof::Firm : Proof::Survivable});
-        if (!m_error->wasToldBy(kSignalReporter)) // the next DEADLYSIGNAL is another process's
-            m_error->reporters.push_back(kSignalReporter);
+        if (std::exchange(m_awaitsHeader, false) && m_error && !events().testsRanSince(m_error->lastLine) &&
+            events().line().number - m_error->lastLine <= kPatience) {
+            m_error->incident.signal = signal;
+            m_error->incident.addToMessage(header[3]);
+            m_error->pid = header[1];
+            m_error->lastLine = events().line().number;
+        } else {
+            m_error = &events().announce({.reporter = kReporter,
+                                          .signal = signal,
+                                          .message = header[3],
+                                          .pid = header[1],
+                                          .certainty = isFatal ? Certainty::Certain : Certainty::Survivable});
+        }
+        constexpr size_t kMostOpen = 4096;
+        if (m_errorsByPid.size() == kMostOpen)
+            m_errorsByPid.clear();
+        m_errorsByPid[m_error->pid] = m_error;
         if (m_error->incident.cause.empty() && !signalNamed(kind))
             m_error->incident.cause = shortened(kind, 500);
         readFaultAddress(m_error->incident, header[5]);
@@ -156,11 +164,11 @@ private:
     }
 
     void beginFinding(std::string_view message, std::string_view kind, bool mayBeFatal) {
-        begin(assembler().reportFinding(kReporter, message, mayBeFatal));
+        begin(events().reportFinding(kReporter, message, mayBeFatal));
         m_report->incident.cause = m_report->incident.condition = shortened(kind, 200);
     }
 
-    void begin(Death& report) {
+    void begin(Report& report) {
         m_report = &report;
         m_stack.open(report, "stack");
         m_patience = kPatience;
@@ -185,15 +193,17 @@ private:
     }
 
     NativeStackReader m_stack;
-    Death* m_report = nullptr; ///< the latest, of any kind
-    Death* m_error = nullptr;  ///< until its process is known to be gone
+    Report* m_report = nullptr; ///< the latest, of any kind
+    Report* m_error = nullptr;  ///< until its process is known to be gone
+    std::map<std::string, Report*> m_errorsByPid;
     int m_patience = 0;
+    bool m_awaitsHeader = false; ///< m_error is only a DEADLYSIGNAL so far
 };
 
 } // namespace
 
-FormatInfo sanitizerFormat() {
-    return describeFormat<Sanitizers>(kTriggers);
+Profile sanitizerProfile() {
+    return profileOf<Sanitizers>(Stage::Reporter, kTriggers);
 }
 
 } // namespace flakescope

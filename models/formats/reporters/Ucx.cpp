@@ -1,8 +1,9 @@
 // UCX's error handler. Several processes can report at once; a backtrace names its thread.
 
 #include "formats/Format.h"
-#include "formats/reporters/Notice.h"
+#include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
+#include "rules/SignalWords.h"
 
 namespace flakescope {
 namespace {
@@ -16,7 +17,7 @@ const Pattern kBacktrace(R"(==== backtrace (?:\(tid: *(\d+)\) )?====)");
 
 class Ucx final : public Format {
 public:
-    explicit Ucx(Assembler& assembler) : Format(assembler), m_stack(assembler.budget()) {}
+    explicit Ucx(EventWriter& events) : Format(events), m_stack(events) {}
 
     Claim read(Line& line) override {
         const bool mayBeHeader = contains(line.text, "Caught signal") || contains(line.text, " Assertion `") ||
@@ -28,7 +29,7 @@ public:
         }
         if (const Match backtrace = contains(line.text, "==== backtrace") ? kBacktrace.match(line.text) : Match()) {
             const auto known = m_byThread.find(backtrace[1]);
-            Death* const death = known != m_byThread.end() ? known->second : m_latest;
+            Report* const death = known != m_byThread.end() ? known->second : m_latest;
             if (!death || (known == m_byThread.end() && death->incident.hasFrames()))
                 return Claim::NotMine;
             m_stack.open(*death, "backtrace");
@@ -40,7 +41,7 @@ public:
         if (m_stack.read(line))
             return Claim::More;
         if (line.text.starts_with("=========")) {
-            m_stack.death()->lastLine = line.number;
+            m_stack.report()->lastLine = line.number;
             m_stack.close();
             return Claim::Done;
         }
@@ -50,30 +51,31 @@ public:
 private:
     void readHeader(const Match& header) {
         const bool isSignal = !header[4].empty();
-        m_latest = &assembler().announce({.witness = isSignal ? Witness::Handler : Witness::Runtime,
-                                          .reporter = isSignal ? "UCX" : "UCX: fatal error",
-                                          .signal = isSignal ? parseSignal(header[5]) : Signal::Abrt,
-                                          .message = isSignal ? header[4] : header[6],
-                                          .pid = header[2],
-                                          .host = header[1]});
+        m_latest = &events().announce({.origin = isSignal ? Origin::Handler : Origin::Runtime,
+                                       .reporter = isSignal ? "UCX" : "UCX: fatal error",
+                                       .signal = isSignal ? parseSignal(header[5]) : Signal::Abrt,
+                                       .message = isSignal ? header[4] : header[6],
+                                       .pid = header[2],
+                                       .host = header[1]});
         if (isSignal)
             readFaultAddress(m_latest->incident, header[4]);
         else
             m_latest->incident.cause = shortened(header[6], 500);
+        m_latest->hasExactCause = !isSignal;
         constexpr size_t kMostWaiting = 4096;
         if (m_byThread.size() < kMostWaiting)
             m_byThread[std::string(header[3])] = m_latest;
     }
 
     NativeStackReader m_stack;
-    Death* m_latest = nullptr;
-    std::map<std::string, Death*, std::less<>> m_byThread;
+    Report* m_latest = nullptr;
+    std::map<std::string, Report*, std::less<>> m_byThread;
 };
 
 } // namespace
 
-FormatInfo ucxFormat() {
-    return describeFormat<Ucx>({"Caught signal", " Assertion `", " Fatal: ", " Bug: ", "==== backtrace"});
+Profile ucxProfile() {
+    return profileOf<Ucx>(Stage::Reporter, {"Caught signal", " Assertion `", " Fatal: ", " Bug: ", "==== backtrace"});
 }
 
 } // namespace flakescope

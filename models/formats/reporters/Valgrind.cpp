@@ -1,8 +1,9 @@
 // Valgrind's errors, which are findings, and its account of a fatal signal. Every line names its process.
 
 #include "formats/Format.h"
-#include "formats/reporters/Notice.h"
+#include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
+#include "rules/SignalWords.h"
 
 namespace flakescope {
 namespace {
@@ -37,12 +38,12 @@ public:
 private:
     bool readTagged(std::string_view pid, std::string_view text, LineNumber line) {
         if (const Match end = kEnd.match(text)) {
-            open(pid, assembler().announce(
+            open(pid, events().announce(
                           {.reporter = "Valgrind", .signal = signalNamed(end[1]), .message = text, .pid = pid}));
             return true;
         }
         if (const Match error = kError.match(text)) {
-            Death& finding = assembler().reportFinding("Valgrind", text, false);
+            Report& finding = events().reportFinding("Valgrind", text, false);
             finding.incident.condition = error[1].empty() ? "memory leak" : shortened(error[1], 200);
             open(pid, finding);
             return true;
@@ -51,7 +52,7 @@ private:
         if (known == m_open.end())
             return false;
         NativeStackReader& stack = known->second;
-        Death& report = *stack.death();
+        Report& report = *stack.report();
         report.lastLine = line;
         if (text.empty()) {
             m_open.erase(known);
@@ -65,11 +66,11 @@ private:
         return true;
     }
 
-    void open(std::string_view pid, Death& report) {
+    void open(std::string_view pid, Report& report) {
         constexpr size_t kMostOpen = 4096;
         if (m_open.size() == kMostOpen)
             m_open.clear();
-        m_open.try_emplace(std::string(pid), assembler().budget()).first->second.open(report, "stack");
+        m_open.try_emplace(std::string(pid), events()).first->second.open(report, "stack");
     }
 
     std::map<std::string, NativeStackReader, std::less<>> m_open; ///< by PID
@@ -78,8 +79,8 @@ private:
 
 } // namespace
 
-FormatInfo valgrindFormat() {
-    return describeFormat<Valgrind>(kTriggers);
+Profile valgrindProfile() {
+    return profileOf<Valgrind>(Stage::Reporter, kTriggers);
 }
 
 } // namespace flakescope

@@ -1,7 +1,7 @@
-// bazel test. A target's attempts and their output come first, and its verdict in the closing table.
+// bazel test. A target's attempts and their output come first, and its result in the closing table.
 
-#include "formats/reporters/Notice.h"
 #include "formats/runners/Runner.h"
+#include "rules/SignalWords.h"
 
 namespace flakescope {
 namespace {
@@ -11,7 +11,7 @@ constexpr auto kTriggers = std::to_array<std::string_view>(
      " FLAKY, failed in ", " NO STATUS", " FAILED TO BUILD", "Executed ", " test target"});
 
 // //pkg:t   (cached) PASSED in 1.2s        //pkg:t   FLAKY, failed in 1 out of 3 in 4.5s
-const Pattern kVerdict(
+const Pattern kResult(
     R"(^\s*(@*[\w.~+-]*//\S*) +(?:\([^()]*cached\) +)?(PASSED|FAILED TO BUILD|FAILED|TIMEOUT|FLAKY|NO STATUS)(?:, failed)?(?: in (\d+) out of (\d+))?(?: in ([\d.]+)s)?$)");
 // FAIL: //pkg:t (shard 1 of 2) (Segmentation fault) (see /a/test.log)
 const Pattern kAttempt(
@@ -22,7 +22,7 @@ const Pattern kSummary(R"(^\s*Executed \d+ out of \d+ tests?:)");
 
 class Bazel final : public OuterRunner {
 public:
-    explicit Bazel(Assembler& assembler) : OuterRunner(assembler, "bazel", kTriggers) {}
+    explicit Bazel(EventWriter& events) : OuterRunner(events, "bazel", kTriggers) {}
 
     void readUnclaimed(const Line& line) override {
         if (!m_shown.empty())
@@ -70,9 +70,9 @@ private:
                                                      ? signalOfExitCode(countAfter(attempt[2], "Exit "))
                                                      : parseSignal(attempt[2]);
             m_attempts[std::string(attempt[1])].push_back({line.number, signal, contains(line.text, "TIMEOUT: ")});
-        } else if (const Match verdict = kVerdict.match(line.text)) {
+        } else if (const Match result = kResult.match(line.text)) {
             closeOutput(line.number - 1);
-            readVerdict(verdict, line.number);
+            readResult(result, line.number);
         } else if (kSummary.matches(line.text)) {
             closeOutput(line.number - 1);
             session().failed = contains(line.text, " fail");
@@ -92,27 +92,26 @@ private:
         if (m_shown.empty())
             return;
         m_attempts[std::exchange(m_shown, {})].back().lastLine = line;
-        assembler().stream().session = nullptr;
-        assembler().stream().lastActivity = line;
+        events().endOutput(line);
     }
 
-    void readVerdict(const Match& verdict, LineNumber line) {
+    void readResult(const Match& result, LineNumber line) {
         session().repeats = true;
-        const std::string_view word = verdict[2];
-        const auto node = m_attempts.extract(std::string(verdict[1]));
+        const std::string_view word = result[2];
+        const auto node = m_attempts.extract(std::string(result[1]));
         const std::vector<Attempt> attempts = node ? node.mapped() : std::vector<Attempt>();
-        const std::optional<Duration> duration = parseSeconds(verdict[5]);
+        const std::optional<Duration> duration = parseSeconds(result[5]);
         if (word == "PASSED" || word == "NO STATUS") {
-            report(verdict[1], word == "PASSED" ? Status::Passed : Status::Skipped,
+            report(result[1], word == "PASSED" ? Status::Passed : Status::Skipped,
                    attempts.empty() ? Attempt() : attempts.back(), line, duration);
             return;
         }
         constexpr uint32_t kMostAttempts = 1000;
-        const uint32_t failed = std::clamp(toCount(verdict[3]), 1U, kMostAttempts);
-        const uint32_t passed = std::min(remainderOf(toCount(verdict[4]), failed), kMostAttempts);
+        const uint32_t failed = std::clamp(toCount(result[3]), 1U, kMostAttempts);
+        const uint32_t passed = std::min(remainderOf(toCount(result[4]), failed), kMostAttempts);
         const auto reportPasses = [&] {
             for (uint32_t i = 0; i < passed; ++i)
-                report(verdict[1], Status::Passed, {}, line, duration);
+                report(result[1], Status::Passed, {}, line, duration);
         };
         if (word != "FLAKY") // the last attempt decides
             reportPasses();
@@ -120,7 +119,7 @@ private:
                               : word == "FAILED TO BUILD" ? Status::Error
                                                           : Status::Failed;
         for (uint32_t i = 0; i < failed; ++i)
-            report(verdict[1], status, i < attempts.size() ? attempts[i] : Attempt(), line, duration);
+            report(result[1], status, i < attempts.size() ? attempts[i] : Attempt(), line, duration);
         if (word == "FLAKY")
             reportPasses();
     }
@@ -140,7 +139,7 @@ private:
                .duration = duration,
                .signal = attempt.signal,
                .details = status == Status::Failed ? attempt.details : Incident(),
-               .stream = &assembler().stream(),
+
                .firstLine = hasOutput ? attempt.firstLine : line});
         settle(hasOutput ? attempt.lastLine : line);
     }
@@ -151,8 +150,8 @@ private:
 
 } // namespace
 
-FormatInfo bazelFormat() {
-    return describeRunner<Bazel>(kTriggers);
+Profile bazelProfile() {
+    return profileOf<Bazel>(Stage::OuterRunner, kTriggers);
 }
 
 } // namespace flakescope

@@ -17,7 +17,7 @@ constexpr auto kTriggers = std::to_array<std::string_view>(
 //     Start  4: name
 const Pattern kStart(R"(^ +Start +(\d+): \S)");
 // 4/7 Test #4: name ....***Exception: SegFault  0.01 sec        A repeat has no "4/7".
-const Pattern kVerdict(
+const Pattern kResult(
     R"((\d+/\d+)? *Test +#(\d+): (.+?)(?: \.*|\.{3,})( +Passed|\*\*\*[A-Z].*?|Exit code 0x.*?|[A-Z][\w ]+\*\*\*Exception.*?)(?: +([\d.]+) sec)?$)");
 // 4/7 Test #4: name        With --progress, that is all that a test which passes gets.
 const Pattern kProgress(R"(^ *\d+/\d+ Test +#\d+: )");
@@ -29,25 +29,24 @@ const Pattern kLogged(R"(^\d+/\d+ Testing: (.+))");
 
 class CTest final : public OuterRunner {
 public:
-    explicit CTest(Assembler& assembler) : OuterRunner(assembler, "CTest", kTriggers) {}
+    explicit CTest(EventWriter& events) : OuterRunner(events, "CTest", kTriggers) {}
 
 private:
     Claim readLine(Line& line) override {
         if (m_inList && readListed(line))
             return Claim::More;
         m_inList = false;
-        if (const Match verdict = contains(line.text, " #") ? kVerdict.match(line.text) : Match();
-            verdict && !isQuoted(line.text, verdict.begin())) {
-            readVerdict(verdict, line);
-            return m_isEcho || wantsOutput() ? Claim::More : Claim::Done;
+        if (const Match result = contains(line.text, " #") ? kResult.match(line.text) : Match();
+            result && !isQuoted(line.text, result.begin())) {
+            readResult(result, line);
+            return wantsOutput() ? Claim::More : Claim::Done;
         }
         if (kProgress.matches(line.text) || readFraming(line)) {
-            m_isEcho = false;
             return m_inList ? Claim::More : Claim::Done;
         }
         if (readLogFile(line))
             return m_trailerLeft > 0 ? Claim::More : Claim::Done;
-        return m_isEcho ? Claim::More : wantsOutput() ? Claim::Watching : Claim::NotMine;
+        return wantsOutput() ? Claim::Watching : Claim::NotMine;
     }
 
     bool readFraming(const Line& line) {
@@ -88,52 +87,22 @@ private:
         return true;
     }
 
-    void readVerdict(const Match& verdict, const Line& line) {
+    void readResult(const Match& result, const Line& line) {
         settle(line.number - 1);
-        const uint32_t number = toCount(verdict[2]);
+        const uint32_t number = toCount(result[2]);
         const bool isRepeat = !m_judged.insert(number).second;
         session().repeats = session().repeats || isRepeat;
-        OuterTest test{.name = verdict[3], .line = line.number, .duration = parseSeconds(verdict[5])};
-        judgeByCTest(test, verdict[4]);
+        OuterTest test{.name = result[3], .line = line.number, .duration = parseSeconds(result[5])};
+        judgeByCTest(test, result[4]);
         m_namesPasses = m_namesPasses || test.status == Status::Passed;
         const auto started = m_started.extract(number);
-        const LineNumber first = started ? started.mapped() : 1;
-        if (Stream* const tagged = taggedOutput(verdict[2], first)) {
-            test.stream = tagged;
-            test.firstLine = first;
-            test.lastLine = line.number;
-        }
-        m_isEcho = test.stream && isBad(test.status);
-        const bool isComplete = test.stream || !isBad(test.status);
+        // With -V, the test's output came earlier, behind its number.
+        test.liveTag = result[2];
+        test.startLine = started ? started.mapped() : 1;
+        const bool isComplete = !isBad(test.status);
         defer(std::move(test));
         if (isComplete)
             settle(line.number);
-    }
-
-    /// With -V, the test's output came earlier, behind its number.
-    Stream* taggedOutput(std::string_view number, LineNumber since) {
-        const Record& record = assembler().record();
-        const Stream* const own = &assembler().stream();
-        Stream* tagged = nullptr;
-        const auto isTagged = [&](const Stream* stream) {
-            if (stream != own && !tagged)
-                tagged = assembler().streamTagged(number);
-            return stream != own && stream == tagged;
-        };
-        constexpr int kFurthest = 4096;
-        int left = kFurthest;
-        for (auto one = record.sessions.rbegin();
-             one != record.sessions.rend() && one->info.line >= since && --left > 0; ++one) {
-            if (isTagged(one->stream))
-                return tagged;
-        }
-        left = kFurthest;
-        for (auto one = record.deaths.rbegin(); one != record.deaths.rend() && one->lastLine >= since && --left > 0;
-             ++one) {
-            if (isTagged(one->stream))
-                return tagged;
-        }
-        return nullptr;
     }
 
     /// The closing list is news only in an excerpt.
@@ -156,7 +125,7 @@ private:
             m_trailerLeft = 0;
             return true;
         }
-        if (line.text == "Command: \"\"" && !m_loggedName.empty()) { // it was not run, whatever the verdict says
+        if (line.text == "Command: \"\"" && !m_loggedName.empty()) { // it was not run, whatever the result says
             session().finish(std::exchange(m_loggedName, {}), Status::Skipped);
             return true;
         }
@@ -175,7 +144,7 @@ private:
                    .status = line.text.starts_with("Test Pass") ? Status::Passed : Status::Failed,
                    .line = line.number,
                    .duration = m_loggedTime,
-                   .stream = &assembler().stream(),
+
                    .firstLine = m_loggedLine});
             settle(line.number);
             m_loggedName.clear();
@@ -188,7 +157,7 @@ private:
     std::set<uint32_t> m_judged;
     bool m_namesPasses = false;
     bool m_inList = false;
-    bool m_isEcho = false; ///< -V with --output-on-failure prints a failed test's output a second time
+
     std::string m_loggedName;
     LineNumber m_loggedLine = 0;
     std::optional<Duration> m_loggedTime;
@@ -231,8 +200,8 @@ void judgeByCTest(OuterTest& test, std::string_view words) {
     }
 }
 
-FormatInfo ctestFormat() {
-    return describeRunner<CTest>(kTriggers);
+Profile ctestProfile() {
+    return profileOf<CTest>(Stage::OuterRunner, kTriggers);
 }
 
 } // namespace flakescope

@@ -23,8 +23,7 @@ const Pattern kExit(
 
 class CargoTest final : public Runner {
 public:
-    explicit CargoTest(Assembler& assembler)
-        : Runner(assembler, "cargo test", kTriggers), m_stack(assembler.budget()) {}
+    explicit CargoTest(EventWriter& events) : Runner(events, "cargo test", kTriggers), m_stack(events) {}
 
     void readUnclaimed(const Line& line) override {
         if (m_linesLeft == 0)
@@ -44,12 +43,12 @@ public:
         details.cause = firstLine(details.message);
         if (latest() && latest()->hasFailed(m_owner)) {
             latest()->explain(m_owner, std::move(details));
-        } else if (isOpen()) { // with --nocapture, the verdict is still to come
+        } else if (isOpen()) { // with --nocapture, the result is still to come
             constexpr size_t kMostKept = 1000;
             if (m_panics.size() < kMostKept)
                 m_panics.emplace(m_owner, std::move(details));
         } else {
-            assembler().reportException({std::move(details), m_report.lastLine});
+            events().reportException({std::move(details), m_report.lastLine});
         }
     }
 
@@ -102,21 +101,21 @@ private:
             Session& ended = session();
             ended.totals =
                 Counts{countBefore(text, " passed"), countBefore(text, " failed"), 0, countBefore(text, " ignored")};
-            ended.info.namesPasses = ended.results().size() >= ended.totals->passed;
+            ended.info.namesPasses = ended.attempts.size() >= ended.totals->passed;
             ended.end();
         } else if (text.starts_with("---- ") && text.ends_with(" stdout ----")) {
             finish();
             m_section = before(text.substr(5), " stdout ----");
             // --show-output has these sections for tests that passed.
-            if (!session().lastRowOf(assembler().testNamed(m_section)))
+            if (!session().lastRowOf(events().testNamed(m_section)))
                 session().explain(m_section, {});
-            assembler().setCaptured(true);
+            events().setCaptured(true);
             beginReport(m_section, line);
         } else if (text == "failures:" && m_linesLeft > 0) {
             finish();
         } else if (text.starts_with("error: test failed") || text.starts_with("error: could not compile")) {
             leaveSection();
-            assembler().reportVerdict(Outcome::Failed);
+            events().reportOutcome(Outcome::Failed);
         } else if (const Match exit = contains(text, "didn't exit") ? kExit.match(text) : Match();
                    exit && !isQuoted(text, exit.begin())) {
             readExit(exit, text);
@@ -131,14 +130,14 @@ private:
         const std::optional<Signal> signal =
             exit[2].empty() ? signalOfExitCode(toNumber(exit[3]).value_or(1)) : signalNamed(exit[2]);
         if (signal || !exit[2].empty())
-            assembler().announce({.witness = Witness::Parent,
-                                  .reporter = "cargo test",
-                                  .signal = signal,
-                                  .message = afterLast(text, "` "),
-                                  .command = exit[1]});
-        assembler().reportVerdict(Outcome::Failed);
+            events().announce({.origin = Origin::Parent,
+                               .reporter = "cargo test",
+                               .signal = signal,
+                               .message = afterLast(text, "` "),
+                               .command = exit[1]});
+        events().reportOutcome(Outcome::Failed);
         if (isOpen())
-            latest()->abandoned = true;
+            latest()->abandon();
     }
 
     bool readPanic(std::string_view text, LineNumber line) {
@@ -166,7 +165,7 @@ private:
     void beginReport(std::string_view owner, LineNumber line) {
         constexpr int kMostLines = 30;
         m_owner = owner;
-        m_report = {.stream = &assembler().stream(), .lastLine = line};
+        m_report = {.lastLine = line};
         m_report.incident.line = line;
         m_linesLeft = kMostLines;
         m_hasPanic = false;
@@ -175,13 +174,13 @@ private:
     void leaveSection() {
         finish();
         m_section.clear();
-        assembler().setCaptured(false);
+        events().setCaptured(false);
     }
 
-    std::string m_running; ///< printed without a verdict so far
+    std::string m_running; ///< printed without a result so far
     std::string m_section; ///< whose captured output this is
     std::string m_owner;   ///< of m_report
-    Death m_report;        ///< no death, but a stack can be read into it
+    Report m_report;       ///< no death, but a stack can be read into it
     NativeStackReader m_stack;
     std::map<std::string, Incident> m_panics;
     int m_linesLeft = 0;
@@ -190,8 +189,8 @@ private:
 
 } // namespace
 
-FormatInfo cargoTestFormat() {
-    return describeRunner<CargoTest>(kTriggers);
+Profile cargoTestProfile() {
+    return profileOf<CargoTest>(Stage::Runner, kTriggers);
 }
 
 } // namespace flakescope

@@ -1,5 +1,6 @@
 // The console reporter of Catch2, versions 2 and 3. It prints nothing, not even its header, until a test fails.
 
+#include "formats/commands/ToolCommands.h"
 #include "formats/runners/Runner.h"
 #include "formats/stacks/FrameFormats.h"
 
@@ -22,7 +23,7 @@ bool isRule(std::string_view text, char of) {
 
 class Catch2 final : public Runner {
 public:
-    explicit Catch2(Assembler& assembler) : Runner(assembler, "Catch2", kTriggers) {}
+    explicit Catch2(EventWriter& events) : Runner(events, "Catch2", kTriggers) {}
 
     void readUnclaimed(const Line& line) override {
         if (m_linesLeft == 0)
@@ -54,11 +55,11 @@ private:
             if (!m_test.empty() || !isOpen())
                 begin();
             m_test.clear();
-            assembler().reportFacet("seed", after(text, ": "), Trust::Stated);
+            events().reportFacet(facets::kSeed, after(text, ": "), Trust::Stated);
         } else if (text.ends_with(" host application.") && contains(text, " is a Catch")) {
             finish();
             if (isOpen() && !m_test.empty())
-                latest()->abandoned = true;
+                latest()->abandon();
             session().isExcerpt = false;
             m_test.clear();
         } else if (isRule(text, '.')) {
@@ -90,7 +91,7 @@ private:
 
     /// Above the dots: a rule, the name, its sections (indented), a rule and the place.
     bool readName() {
-        const std::vector<QuotedLine> lines = assembler().linesBefore();
+        const std::vector<QuotedLine> lines = events().linesBefore();
         const auto isDashes = [](const QuotedLine& line) { return isRule(line.text, '-'); };
         const auto lower = std::find_if(lines.rbegin(), lines.rend(), isDashes);
         constexpr ptrdiff_t kMostPlaceLines = 4;
@@ -109,12 +110,11 @@ private:
         const std::optional<Signal> signal =
             text.starts_with("Stack overflow") ? Signal::Segv : signalNamed(before(text, " "));
         if (signal && isStopRequest(*signal)) {
-            assembler().reportStop();
+            events().reportStop();
             return;
         }
-        assembler()
-            .announce({.reporter = "Catch2", .signal = signal, .message = text, .test = m_test})
-            .moveTo(latest());
+        Report& death = events().announce({.reporter = "Catch2", .signal = signal, .message = text, .test = m_test});
+        death.session = latest()->id;
     }
 
     void readTotals(std::string_view text) {
@@ -125,7 +125,7 @@ private:
         ended.totals = Counts{text.starts_with("All") ? countBefore(text, " test case") : countBefore(text, " passed"),
                               failed, 0, countBefore(text, " skipped")};
         if (expected > 0 && failed == 0) { // [!mayfail]
-            for (TestResult& result : ended.results())
+            for (TestResult& result : ended.attempts)
                 result.status = Status::Expected;
         }
         ended.end();
@@ -140,8 +140,11 @@ private:
 
 } // namespace
 
-FormatInfo catch2Format() {
-    return describeRunner<Catch2>(kTriggers);
+Profile catch2Profile() {
+    Profile profile = profileOf<Catch2>(Stage::Runner, kTriggers);
+    profile.runner = "Catch2";
+    profile.commands = &catch2Commands();
+    return profile;
 }
 
 } // namespace flakescope

@@ -54,7 +54,7 @@ bool GoRuntime::readHeader(const Line& line, std::string_view failedTest) {
     std::string_view text = line.text;
     if (text == "WARNING: DATA RACE") {
         close();
-        m_report = &m_assembler.reportFinding("Go race detector", "DATA RACE", false);
+        m_report = &m_events.reportFinding("Go race detector", "DATA RACE", false);
         m_patience = kLinesWithinStacks;
         return true;
     }
@@ -69,7 +69,7 @@ bool GoRuntime::readHeader(const Line& line, std::string_view failedTest) {
     close();
     m_patience = kLinesToFirstStack;
     if (text.starts_with("panic: test timed out after ")) {
-        m_report = &m_assembler.reportTimeout("go test", after(text, ": "));
+        m_report = &m_events.reportTimeout("go test", after(text, ": "));
         m_isTimeout = true;
         return true;
     }
@@ -80,19 +80,18 @@ bool GoRuntime::readHeader(const Line& line, std::string_view failedTest) {
     else
         m_header.cause = shortened(before(after(text, ": "), " [recovered"), 500);
     if (contains(text, " [recovered") && !failedTest.empty())
-        m_header.test = m_assembler.testNamed(failedTest);
+        m_header.test = m_events.testNamed(failedTest);
     if (kSurelyFatal.matches(text))
         announce();
     return m_report != nullptr;
 }
 
 void GoRuntime::announce() {
-    m_report =
-        &m_assembler.announce({.reporter = "Go runtime", .signal = m_header.signal, .message = m_header.message});
+    m_report = &m_events.announce({.reporter = "Go runtime", .signal = m_header.signal, .message = m_header.message});
     Incident& incident = m_report->incident;
     incident.line = std::min(incident.line, m_header.line);
     incident.firstLine = std::min(incident.firstLine, m_header.line);
-    std::erase_if(incident.leadUp, [&](const QuotedLine& line) { return line.line >= incident.firstLine; });
+    std::erase_if(m_report->context.leadUp, [&](const QuotedLine& line) { return line.line >= incident.firstLine; });
     if (incident.cause.empty())
         incident.cause = m_header.cause;
     if (m_header.test)
@@ -106,8 +105,8 @@ bool GoRuntime::readBody(const Line& line) {
         if (!m_report)
             announce();
         const bool isFirst = !m_stack && !m_isTimeout;
-        m_stack = &m_assembler.budget().addStack(m_report->incident, isFirst ? StackRole::Faulting : StackRole::Other,
-                                                 text.substr(0, text.size() - 1));
+        m_stack = &m_events.budget().addStack(m_report->incident, isFirst ? StackRole::Faulting : StackRole::Other,
+                                              text.substr(0, text.size() - 1));
         return true;
     }
     if (!m_stack) {
@@ -117,7 +116,7 @@ bool GoRuntime::readBody(const Line& line) {
                 incident.faultAddress = static_cast<uint64_t>(*address);
         } else if (const Match running = m_isTimeout ? kRunningTest.match(text) : Match()) {
             if (!incident.test || running[1].starts_with(std::string(incident.test.text()) + '/'))
-                incident.test = m_assembler.testNamed(running[1]);
+                incident.test = m_events.testNamed(running[1]);
             return true;
         } else if (!isSpace(text[0]) || !trimLeft(text).starts_with("panic: ")) {
             return kCall.matches(text) || kPlace.matches(text); // of the "runtime stack:"
@@ -142,11 +141,11 @@ void GoRuntime::addFrame(const Match& place, LineNumber line) {
     if (m_function.empty())
         return;
     blame(m_function);
-    m_assembler.budget().addFrame(*m_stack, {.function = toUtf8(std::exchange(m_function, {})),
-                                             .file = toUtf8(place[1]),
-                                             .line = toCount(place[2]),
-                                             .logLine = line - 1,
-                                             .language = Language::Go});
+    m_events.budget().addFrame(*m_stack, {.function = toUtf8(std::exchange(m_function, {})),
+                                          .file = toUtf8(place[1]),
+                                          .line = toCount(place[2]),
+                                          .logLine = line - 1,
+                                          .language = Language::Go});
 }
 
 /// Without -v, and among parallel tests, only the stack names the test.
@@ -160,9 +159,8 @@ void GoRuntime::blame(std::string_view function) {
         m_stack->role = StackRole::Faulting; // where it hung
     if (m_stack->role != StackRole::Faulting || incident.test)
         return;
-    if (m_report->row && before(m_report->session->results()[*m_report->row].test.text(), "/") == test[1])
-        return;
-    incident.test = m_assembler.testNamed(test[1]);
+
+    incident.test = m_events.testNamed(test[1]);
     incident.testInferred = true;
 }
 

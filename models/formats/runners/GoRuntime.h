@@ -8,7 +8,7 @@ namespace flakescope {
 /// stacks.
 class GoRuntime {
 public:
-    explicit GoRuntime(Assembler& assembler) : m_assembler(assembler) {}
+    explicit GoRuntime(EventWriter& events) : m_events(events) {}
 
     /// Whether the line is part of a report. `failedTest` is the test whose failure was printed just before.
     bool read(const Line& line, std::string_view failedTest);
@@ -22,9 +22,9 @@ private:
     void addFrame(const Match& place, LineNumber line);
     void blame(std::string_view function);
 
-    Assembler& m_assembler;
+    EventWriter& m_events;
     Incident m_header; ///< words that are a death only if a goroutine follows
-    Death* m_report = nullptr;
+    Report* m_report = nullptr;
     Stack* m_stack = nullptr;
     std::string m_function; ///< whose place is on the next line
     int m_patience = 0;     ///< lines

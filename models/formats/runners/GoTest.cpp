@@ -1,5 +1,6 @@
-// go test. Each package is a session. With -v a test's messages come before its verdict, and otherwise after it.
+// go test. Each package is a session. With -v a test's messages come before its result, and otherwise after it.
 
+#include "formats/commands/ToolCommands.h"
 #include "formats/prefixes/GoEvents.h"
 #include "formats/runners/GoRuntime.h"
 #include "formats/runners/Runner.h"
@@ -19,16 +20,24 @@ constexpr auto kTriggers =
 
 const Pattern kProgress(R"(=== (RUN|PAUSE|CONT|NAME) +(\S+)$)");
 // --- FAIL: TestA/b (0.00s)
-const Pattern kVerdict(R"(--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)(?:s| seconds)\)$)");
+const Pattern kResult(R"(--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)(?:s| seconds)\)$)");
 // ok  example.com/a 0.002s        FAIL example.com/a [build failed]
 const Pattern kPackage(R"(^(ok|FAIL)\s+\S+\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])(?:$|\s+(?:coverage|\[)))");
 //     a_test.go:17: text        It can be glued to output.
 const Pattern kMessage(R"((?:^\s+|    )[\w.-]+\.go:\d+:(?: (.*))?$)");
 const Pattern kSignal(R"(^signal: (killed|segmentation fault|abort|bus error))");
 
+/// TestName[/subtest], where only the subtest can have a dot, and that before a digit.
+std::optional<std::string> familyOf(std::string_view test) {
+    const size_t dot = test.find('.');
+    const bool isOwn = test.starts_with("Test") && !contains(before(test, "/"), ".") &&
+                       (dot == std::string_view::npos || isDigit(test[std::min(dot + 1, test.size() - 1)]));
+    return isOwn ? std::optional(std::string(before(test, "/"))) : std::nullopt;
+}
+
 class GoTest final : public Runner {
 public:
-    explicit GoTest(Assembler& assembler) : Runner(assembler, "go test", kTriggers), m_runtime(assembler) {}
+    explicit GoTest(EventWriter& events) : Runner(events, "go test", kTriggers), m_runtime(events) {}
 
     void finish() override {
         if (m_failed.empty())
@@ -74,11 +83,11 @@ private:
                                  : signal[1] == "abort"     ? Signal::Abrt
                                  : signal[1] == "bus error" ? Signal::Bus
                                                             : Signal::Segv;
-            assembler().announce({.witness = Witness::Parent, .reporter = "go test", .signal = which, .message = text});
+            events().announce({.origin = Origin::Parent, .reporter = "go test", .signal = which, .message = text});
             return Claim::Done;
         }
         if (text.starts_with("*** Test killed")) {
-            assembler().reportTimeout("go test", text);
+            events().reportTimeout("go test", text);
             return Claim::Done;
         }
         return m_runtime.isOpen() ? Claim::Watching : Claim::NotMine;
@@ -94,26 +103,26 @@ private:
                 current.info.namesPasses = true;
                 current.isExcerpt = false;
                 current.repeats =
-                    current.repeats || (current.lastRow() && current.results()[0].test.text() == m_current);
+                    current.repeats || (current.lastRow() && current.attempts[0].test.text() == m_current);
                 current.start(m_current);
             } else if (progress[1] == "PAUSE") {
-                current.info.parallel = true;
+                current.setParallel();
             }
             return true;
         }
-        const Match verdict = contains(text, "--- ") ? kVerdict.match(text) : Match();
-        if (!verdict || isQuoted(text, verdict.begin()))
+        const Match result = contains(text, "--- ") ? kResult.match(text) : Match();
+        if (!result || isQuoted(text, result.begin()))
             return false;
         finish();
-        const bool failed = verdict[1] == "FAIL";
-        session().finish(verdict[2],
-                         failed                 ? Status::Failed
-                         : verdict[1] == "PASS" ? Status::Passed
-                                                : Status::Skipped,
-                         parseSeconds(verdict[3]));
+        const bool failed = result[1] == "FAIL";
+        session().finish(result[2],
+                         failed                ? Status::Failed
+                         : result[1] == "PASS" ? Status::Passed
+                                               : Status::Skipped,
+                         parseSeconds(result[3]));
         if (!failed)
-            m_texts.erase(std::string(verdict[2]));
-        m_current = m_failed = failed ? verdict[2] : std::string_view();
+            m_texts.erase(std::string(result[2]));
+        m_current = m_failed = failed ? result[2] : std::string_view();
         return true;
     }
 
@@ -134,15 +143,19 @@ private:
     GoRuntime m_runtime;
     std::map<std::string, Incident> m_texts; ///< by test
     std::string m_current;                   ///< the test that messages belong to
-    std::string m_failed;                    ///< its verdict was the last line of the runner's
+    std::string m_failed;                    ///< its result was the last line of the runner's
     bool m_inMessage = false;
     bool m_awaitsPackage = false;
 };
 
 } // namespace
 
-FormatInfo goTestFormat() {
-    return describeRunner<GoTest>(kTriggers);
+Profile goTestProfile() {
+    Profile profile = profileOf<GoTest>(Stage::Runner, kTriggers);
+    profile.familyOf = familyOf;
+    profile.runner = "go test";
+    profile.commands = &goTestCommands();
+    return profile;
 }
 
 } // namespace flakescope

@@ -1,6 +1,8 @@
 // GoogleTest, with --gtest_repeat, --gtest_brief and death tests.
 
 #include "formats/Format.h"
+#include "formats/TestNames.h"
+#include "formats/commands/ToolCommands.h"
 #include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
 #include "text/ByteBlock.h"
@@ -64,12 +66,37 @@ std::optional<Duration> durationOf(std::string_view text) {
     return Duration(toCount(text.substr(text.rfind('(') + 1)));
 }
 
+/// [Prefix/]Suite[/type].Name[/parameter]
+std::optional<std::string> familyOf(std::string_view test) {
+    if (!contains(test, "."))
+        return std::nullopt;
+    const std::vector<std::string_view> parts = split(before(test, "."), '/');
+    const bool isTyped = parts.size() > 2 || (parts.size() == 2 && toNumber(parts[1]));
+    return std::string(parts[parts.size() - (isTyped ? 2 : 1)]) + '.' + std::string(before(after(test, "."), "/"));
+}
+
+/// "Suite_Name" of "ns::Suite_Name_Test<int>::TestBody()".
+std::string_view testClassOf(std::string_view function) {
+    if (!contains(function, "::TestBody"))
+        return {};
+    std::string_view name = afterLast(afterLast(before(before(function, "::TestBody"), "<"), "::"), " ");
+    return skipSuffix(name, "_Test") ? name : std::string_view();
+}
+
+std::string testInStack(const Incident& incident, const SessionLog* /*session*/) {
+    const Frame* const body =
+        findFrame(incident, [](const Frame& one) { return contains(testClassOf(one.function), "_"); });
+    // A failed assert() names its function.
+    const std::string_view name = testClassOf(body ? body->function : firstLine(incident.message));
+    return contains(name, "_") ? std::string(before(name, "_")) + '.' + std::string(after(name, "_")) : std::string();
+}
+
 class GoogleTest final : public Format {
 public:
-    explicit GoogleTest(Assembler& assembler) : Format(assembler), m_stack(assembler.budget()) {}
+    explicit GoogleTest(EventWriter& events) : Format(events), m_stack(events) {}
 
     Claim read(Line& line) override {
-        if (m_session && m_session->abandoned)
+        if (m_session && m_session->isAbandoned())
             m_session = nullptr;
         if (m_collecting && readDiff(line.text))
             return Claim::More;
@@ -90,8 +117,8 @@ public:
         }
         if (line.text.starts_with("Running main() from "))
             noteProgramStart(line.number);
-        if (m_collecting &&
-            (line.text.ends_with(": Skipped") || line.text.starts_with("[---") || !assembler().isLatestNews(m_failure)))
+        if (m_collecting && (line.text.ends_with(": Skipped") || line.text.starts_with("[---") ||
+                             events().isInterruptedSince(m_failure.lastLine)))
             m_collecting = false;
         return m_collecting ? Claim::Watching : Claim::NotMine;
     }
@@ -107,10 +134,11 @@ public:
 private:
     Session& session() {
         if (!m_session || !m_session->isOpen()) {
-            m_session = &assembler().beginSession("GoogleTest");
+            m_session = &events().beginSession("GoogleTest");
             m_session->isExcerpt = true;
             m_inSummary = false;
-            adoptDeaths();
+            // --gtest_brief prints no header, so what the first tests say comes before their session is known.
+            m_session->programLine = std::exchange(m_mainLine, 0);
         }
         return *m_session;
     }
@@ -131,23 +159,12 @@ private:
         m_mainLine = line;
     }
 
-    /// --gtest_brief prints no header, so what the first tests say comes before their session is known.
-    void adoptDeaths() {
-        const LineNumber since = std::exchange(m_mainLine, 0);
-        std::deque<Death>& deaths = assembler().record().deaths;
-        for (auto death = deaths.rbegin(); since != 0 && death != deaths.rend() && death->incident.line > since;
-             ++death) {
-            if (death->stream == m_session->stream && (!death->session || death->session->info.line < since))
-                death->moveTo(m_session);
-        }
-    }
-
     Claim beginFailure(const Line& line, std::string_view text) {
         if (m_failure.incident.line == 0) {
             m_failure.incident.line = line.number;
             m_failure.incident.place = parseSourcePlace(line.text.substr(0, line.text.size() - text.size()));
         }
-        m_failure.stream = &assembler().stream();
+
         m_failure.lastLine = line.number;
         m_failure.incident.addToMessage(text);
         m_stack.close();
@@ -178,7 +195,7 @@ private:
             line.text = rest.substr(name.size());
             return line.text.empty() ? Claim::Done : Claim::NotMine;
         } else {
-            readVerdict(marked.mark, name, durationOf(rest));
+            readResult(marked.mark, name, durationOf(rest));
         }
         return Claim::Done;
     }
@@ -213,7 +230,7 @@ private:
         Counts& totals = m_session->totals ? *m_session->totals : m_session->totals.emplace();
         if (mark == Mark::Passed) {
             totals.passed = count;
-            m_session->info.namesPasses = m_session->results().size() >= count;
+            m_session->info.namesPasses = m_session->attempts.size() >= count;
         } else if (mark == Mark::Skipped) {
             totals.skipped = count;
         } else if (mark == Mark::Failed) {
@@ -221,7 +238,7 @@ private:
         }
     }
 
-    void readVerdict(Mark mark, std::string_view name, std::optional<Duration> duration) {
+    void readResult(Mark mark, std::string_view name, std::optional<Duration> duration) {
         if (m_inSummary && m_session && !duration) { // listed once more
             if (mark == Mark::Failed && !m_session->hasFailed(name))
                 m_session->explain(name, {});
@@ -253,7 +270,7 @@ private:
     }
 
     Session* m_session = nullptr;
-    Death m_failure; ///< no death, but a stack can be read into it
+    Report m_failure; ///< no death, but a stack can be read into it
     NativeStackReader m_stack;
     LineNumber m_mainLine = 0; ///< where gtest_main announced a program that has no session yet
     bool m_collecting = false;
@@ -264,10 +281,18 @@ private:
 
 } // namespace
 
-FormatInfo googleTestFormat() {
-    return describeFormat<GoogleTest>({"[ RUN ", " OK ]", " FAILED  ]", " FAILED ]", " SKIPPED ]", " PASSED  ]",
-                                       " PASSED ]", "[=========", " DEATH ", ": Failure",
-                                       "): error: ", "file: error: ", "Repeating all tests", "Running main() from "});
+Profile googleTestProfile() {
+    Profile profile = profileOf<GoogleTest>(
+        Stage::Runner,
+        {"[ RUN ", " OK ]", " FAILED  ]", " FAILED ]", " SKIPPED ]", " PASSED  ]", " PASSED ]", "[=========", " DEATH ",
+         ": Failure", "): error: ", "file: error: ", "Repeating all tests", "Running main() from "});
+    profile.familyOf = familyOf;
+    profile.testKeyOf = testClassOf;
+    profile.testOfStack = testInStack;
+    profile.expectsDeath = [](std::string_view test) { return contains(test, "DeathTest"); };
+    profile.runner = "GoogleTest";
+    profile.commands = &googleTestCommands();
+    return profile;
 }
 
 } // namespace flakescope

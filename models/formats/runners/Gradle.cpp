@@ -26,7 +26,7 @@ std::string testName(std::string_view path) {
 
 class Gradle final : public JvmRunner {
 public:
-    explicit Gradle(Assembler& assembler) : JvmRunner(assembler, "Gradle", kTriggers) {}
+    explicit Gradle(EventWriter& events) : JvmRunner(events, "Gradle", kTriggers) {}
 
 private:
     Claim readLine(Line& line) override {
@@ -57,12 +57,12 @@ private:
                 ended.totals.reset();
             ended.end();
         } else if (const Match executor = kExecutor.match(text)) {
-            assembler().reportExit("Gradle", toNumber(executor[1]).value_or(1), executor[0]);
+            events().reportExit("Gradle", toNumber(executor[1]).value_or(1), executor[0]);
         } else if (text.starts_with("BUILD SUCCESSFUL") || text.starts_with("BUILD FAILED")) {
             if (isOpen())
                 session().end();
             if (text.starts_with("BUILD FAILED"))
-                assembler().reportVerdict(Outcome::Failed);
+                events().reportOutcome(Outcome::Failed);
         } else {
             return Claim::NotMine;
         }
@@ -90,8 +90,8 @@ private:
 
 } // namespace
 
-FormatInfo gradleFormat() {
-    return describeRunner<Gradle>(kTriggers);
+Profile gradleProfile() {
+    return profileOf<Gradle>(Stage::Runner, kTriggers);
 }
 
 } // namespace flakescope

@@ -16,7 +16,7 @@ const Pattern kProgress(R"(^[.EI]+$)");
 
 class JUnitConsole final : public JvmRunner {
 public:
-    explicit JUnitConsole(Assembler& assembler) : JvmRunner(assembler, "JUnit", kTriggers) {}
+    explicit JUnitConsole(EventWriter& events) : JvmRunner(events, "JUnit", kTriggers) {}
 
 private:
     Claim readLine(Line& line) override {
@@ -61,8 +61,8 @@ private:
 
 } // namespace
 
-FormatInfo junitConsoleFormat() {
-    return describeRunner<JUnitConsole>(kTriggers);
+Profile junitConsoleProfile() {
+    return profileOf<JUnitConsole>(Stage::Runner, kTriggers);
 }
 
 } // namespace flakescope

@@ -17,7 +17,7 @@ const Pattern kFrame(R"(^ +[\w$.<>/@-]+\([\w$. ]+(?::\d+)?\)$)");
 
 class JUnitPlatform final : public JvmRunner {
 public:
-    explicit JUnitPlatform(Assembler& assembler) : JvmRunner(assembler, "JUnit 5", kTriggers) {}
+    explicit JUnitPlatform(EventWriter& events) : JvmRunner(events, "JUnit 5", kTriggers) {}
 
 private:
     enum class Part : uint8_t { None, Failures, Counts };
@@ -77,8 +77,8 @@ private:
 
 } // namespace
 
-FormatInfo junitPlatformFormat() {
-    return describeRunner<JUnitPlatform>(kTriggers);
+Profile junitPlatformProfile() {
+    return profileOf<JUnitPlatform>(Stage::Runner, kTriggers);
 }
 
 } // namespace flakescope

@@ -1,6 +1,7 @@
 // JUnit XML as pytest, GoogleTest, CTest, Surefire and Gradle write it.
 
-#include "formats/runners/JUnitXml.h"
+#include "formats/Format.h"
+#include "input/TextStream.h"
 
 #include "formats/runners/CTest.h"
 #include "formats/stacks/FrameFormats.h"
@@ -43,13 +44,13 @@ std::string testName(const pugi::xml_node& test) {
     return className.empty() || className == name ? name : fmt::format("{}.{}", className, method);
 }
 
-class Report {
+class XmlReport {
 public:
-    Report(std::string_view xml, Assembler& assembler) : m_xml(xml), m_assembler(assembler) {}
+    XmlReport(std::string_view xml, EventWriter& events) : m_xml(xml), m_events(events) {}
 
     void read(const pugi::xml_document& document) {
         moveTo(document.document_element());
-        m_session = &m_assembler.beginSession("JUnit XML");
+        m_session = &m_events.beginSession("JUnit XML");
         m_session->info.isReportFile = true;
         readSuite(document, 0);
     }
@@ -63,16 +64,15 @@ private:
             std::clamp(static_cast<size_t>(std::max<ptrdiff_t>(node.offset_debug(), 0)), m_offset, m_xml.size());
         m_line += static_cast<LineNumber>(countLineFeeds(m_xml.substr(m_offset, offset - m_offset)));
         m_offset = offset;
-        m_assembler.moveTo({.number = m_line}, m_assembler.stream());
+        m_events.moveToLine(m_line);
     }
 
     void readSuite(const pugi::xml_node& suite, int depth) {
         if (depth > limits::kXmlDepth)
             throw InputError(
                 fmt::format("nests its elements more than {} deep; the rest was not read", limits::kXmlDepth));
-        m_assembler.reportFacet("host", attribute(suite, "hostname"), Trust::Stated);
-        if (!m_assembler.record().started)
-            m_assembler.record().started = parseIsoTime(attribute(suite, "timestamp"));
+        m_events.reportFacet(facets::kHost, attribute(suite, "hostname"), Trust::Stated);
+        m_events.reportStart(parseIsoTime(attribute(suite, "timestamp")));
         for (const pugi::xml_node child : suite.children()) {
             const std::string_view tag = child.name();
             if (tag == "testcase")
@@ -108,11 +108,11 @@ private:
             m_session->finish(name, status, duration);
             moveTo(trouble);
             if (diedUnderCTest || contains(message, "crashed while running"))
-                m_assembler.announce({.witness = Witness::Parent,
-                                      .reporter = diedUnderCTest ? "CTest" : "pytest-xdist",
-                                      .signal = ending.signal,
-                                      .message = message,
-                                      .test = name});
+                m_events.announce({.origin = Origin::Parent,
+                                   .reporter = diedUnderCTest ? "CTest" : "pytest-xdist",
+                                   .signal = ending.signal,
+                                   .message = message,
+                                   .test = name});
             m_session->explain(name, detailsOf(trouble), status);
         } else if (const pugi::xml_node skipped = test.child("skipped");
                    skipped || attribute(test, "result") == "skipped") {
@@ -128,8 +128,8 @@ private:
         const std::string_view body =
             stripEscapes(node.child("stackTrace") ? node.child("stackTrace").text().get() : node.text().get(), buffer);
         const bool isPytest = body.starts_with("E ") || contains(body, "\nE ");
-        PytestTraceback pytest(m_assembler.budget());
-        ExceptionText plain(m_assembler.budget());
+        PytestTraceback pytest(m_events.budget());
+        ExceptionText plain(m_events.budget());
         LineNumber number = m_line;
         for (std::string_view rest = body; !rest.empty(); rest = after(rest, "\n"), ++number) {
             const Line line{trimRight(firstLine(rest)), number};
@@ -150,7 +150,7 @@ private:
     }
 
     std::string_view m_xml;
-    Assembler& m_assembler;
+    EventWriter& m_events;
     Session* m_session = nullptr;
     size_t m_offset = 0;
     LineNumber m_line = 1;
@@ -177,21 +177,19 @@ std::string readWhole(TextStream& text, std::string& problem) {
     return xml;
 }
 
-} // namespace
-
 bool isJUnitXml(std::string_view head) {
     return trimLeft(head).starts_with('<') && kRoot.matches(head);
 }
 
-void readJUnitXml(TextStream& text, Assembler& assembler) {
+void readJUnitXml(TextStream& text, EventWriter& events) {
     std::string problem;
     const std::string xml = readWhole(text, problem);
-    assembler.record().lineCount = static_cast<LineNumber>(countLineFeeds(xml) + (xml.ends_with('\n') ? 0 : 1));
+    events.moveToLine(static_cast<LineNumber>(countLineFeeds(xml) + (xml.ends_with('\n') ? 0 : 1)));
     // After an error, the document holds what came before it.
     pugi::xml_document document;
     const pugi::xml_parse_result parsed =
         document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8);
-    Report report(xml, assembler);
+    XmlReport report(xml, events);
     report.read(document);
     if (!problem.empty())
         throw InputError(problem);
@@ -201,6 +199,12 @@ void readJUnitXml(TextStream& text, Assembler& assembler) {
                                      lowercase(parsed.description())));
     }
     report.session().end();
+}
+
+} // namespace
+
+Profile junitXmlProfile() {
+    return {.isOwnFile = isJUnitXml, .readFile = readJUnitXml};
 }
 
 } // namespace flakescope

@@ -8,8 +8,8 @@ namespace flakescope {
 /// A runner that prints a failed test's name, and below it the exception.
 class JvmRunner : public Runner {
 public:
-    JvmRunner(Assembler& assembler, std::string_view name, Triggers triggers)
-        : Runner(assembler, name, triggers), m_text(assembler.budget()) {}
+    JvmRunner(EventWriter& events, std::string_view name, Triggers triggers)
+        : Runner(events, name, triggers), m_text(events.budget()) {}
 
     void readUnclaimed(const Line& line) override {
         if (!isExplaining())

@@ -1,4 +1,4 @@
-// cargo nextest. A test's output is that of cargo test. It follows the verdict if the test failed, and with
+// cargo nextest. A test's output is that of cargo test. It follows the result if the test failed, and with
 // --no-capture always comes before it.
 
 #include "formats/runners/Runner.h"
@@ -12,20 +12,20 @@ constexpr auto kTriggers = std::to_array<std::string_view>({" across ", "s] ", "
 
 const Pattern kHeader(R"(^\s*Starting \d+ tests? across \d+ binar)");
 //   TRY 2 FAIL [   0.004s] ( 3/14) crate a::b
-const Pattern kVerdict(
+const Pattern kResult(
     R"(^\s*(?:TRY \d+ )?(PASS|LEAK|LEAK-FAIL|FAIL|FAIL \+ LEAK|XFAIL|SKIP|TIMEOUT|TMT|ABORT|ABRT|SEGV|SIG[A-Z]+|FLAKY \d+/\d+) \[ *(?:([\d.]+)s)?\] +(?:\([^()]*\) +)?(\S+) +(\S.*)$)");
 const Pattern kStart(R"(^\s*(?:TRY \d+ )?START \[ *\] )");
 const Pattern kSummary(R"(^\s*Summary \[ *[\d.]+s\] [\d/]+ tests? run:)");
 
 class Nextest final : public OuterRunner {
 public:
-    explicit Nextest(Assembler& assembler) : OuterRunner(assembler, "nextest", kTriggers) {}
+    explicit Nextest(EventWriter& events) : OuterRunner(events, "nextest", kTriggers) {}
 
 private:
     Claim readLine(Line& line) override {
-        if (const Match verdict = kVerdict.match(line.text)) {
+        if (const Match result = kResult.match(line.text)) {
             settle(line.number - 1);
-            readVerdict(verdict, line.number);
+            readResult(result, line.number);
         } else if (kStart.matches(line.text)) {
             settle(line.number - 1);
             m_startLine = line.number;
@@ -43,15 +43,15 @@ private:
         return Claim::Done;
     }
 
-    void readVerdict(const Match& verdict, LineNumber line) {
-        const bool isNew = m_judged.insert(stableHash(verdict[3]) ^ stableHash(verdict[4])).second;
+    void readResult(const Match& result, LineNumber line) {
+        const bool isNew = m_judged.insert(stableHash(result[3]) ^ stableHash(result[4])).second;
         const bool isAfterSummary = latest() && latest()->info.finished;
         if (isAfterSummary && !isNew)
             return;
         if (!isAfterSummary)
             session();
-        const std::string_view word = verdict[1];
-        OuterTest test{.name = verdict[4], .line = line, .duration = parseSeconds(verdict[2])};
+        const std::string_view word = result[1];
+        OuterTest test{.name = result[4], .line = line, .duration = parseSeconds(result[2])};
         if (word.starts_with("FLAKY")) {
             if (!isNew)
                 return;
@@ -68,7 +68,7 @@ private:
             test.details.message = word;
         }
         if (m_startLine != 0) {
-            test.stream = &assembler().stream();
+
             test.firstLine = std::exchange(m_startLine, 0);
             test.lastLine = line;
         }
@@ -81,8 +81,8 @@ private:
 
 } // namespace
 
-FormatInfo nextestFormat() {
-    return describeRunner<Nextest>(kTriggers);
+Profile nextestProfile() {
+    return profileOf<Nextest>(Stage::OuterRunner, kTriggers);
 }
 
 } // namespace flakescope

@@ -1,9 +1,11 @@
 // pytest in every verbosity, with xdist, reruns and subtests.
 
 #include "formats/Format.h"
+#include "formats/commands/ToolCommands.h"
 #include "formats/runners/PytestLines.h"
 #include "formats/runners/PytestReport.h"
 #include "formats/runners/PytestWorkers.h"
+#include "formats/runners/PythonTests.h"
 
 #include <algorithm>
 
@@ -16,23 +18,32 @@ const Pattern kWorkers(R"(^(?:\d+ workers? \[\d+ items?\]|gw0 |created: \d+/\d+ 
 
 constexpr std::string_view kTooLittleCoverage = "FAIL Required test coverage";
 
+std::string testInStack(const Incident& incident, const SessionLog* session) {
+    const std::optional<PythonTest> test = findPythonTest(incident, session);
+    return test && !test->isUnderUnittest ? test->file + "::" + test->function : std::string();
+}
+
 class Pytest final : public Format {
 public:
     using Format::Format;
 
     Claim read(Line& line) override {
-        if (m_session && m_session->abandoned && !m_interrupted) // its outer runner says that it is gone
-            finish();
+        if (m_session && m_session->isAbandoned() && !m_interrupted) // its outer runner says that it is gone
+            close();
         const bool claimed = m_report ? readReport(line) : readProgress(line);
         // Dots have no trigger, and neither has the body of the report.
         const bool wantsNext = m_session && (m_report || !m_isVerbose);
         return claimed ? (wantsNext ? Claim::More : Claim::Done) : (wantsNext ? Claim::Watching : Claim::NotMine);
     }
 
-    void finish() override {
+    void finish() override { close(events().line().number); }
+
+private:
+    /// `lastLine` is given where the log ends inside the report.
+    void close(LineNumber lastLine = 0) {
         settleGuess();
         if (m_report)
-            m_report->finish(assembler().record().lineCount);
+            m_report->finish(lastLine);
         m_report.reset();
         m_session = nullptr;
         m_workers.clear();
@@ -40,10 +51,9 @@ public:
         m_nested = 0;
     }
 
-private:
     Session& session() {
         if (!m_session) {
-            m_session = &assembler().beginSession("pytest");
+            m_session = &events().beginSession("pytest");
             m_session->isExcerpt = true;
             m_session->teardownFunction = "pytest_runtest_teardown";
             m_session->closingFunction = "pytest_sessionfinish";
@@ -55,13 +65,13 @@ private:
         const std::string_view text = line.text;
         if (const std::string_view id = leadingNodeId(text); !id.empty())
             return readTestLine(line, id);
-        if (m_isVerbose && readLaterVerdict(line))
+        if (m_isVerbose && readLaterResult(line))
             return line.text.empty();
-        if (text.starts_with("[gw") && readWorkerVerdict(line))
+        if (text.starts_with("[gw") && readWorkerResult(line))
             return line.text.empty();
         if (readFrame(line) || readWorkerDeath(line) || readStrayReport(line))
             return true;
-        if (m_session && !m_isVerbose && m_session->results().empty())
+        if (m_session && !m_isVerbose && m_session->attempts.empty())
             readHeader(text);
         if (!m_isVerbose)
             readDots(line);
@@ -74,7 +84,7 @@ private:
         if (title == kHeader) {
             if (m_report && m_report->showsCapturedOutput()) // a test of a pytest plugin shows a session of its own
                 return ++m_nested > 0;
-            finish();
+            close();
             session().isExcerpt = false;
             return true;
         }
@@ -85,8 +95,10 @@ private:
             return true;
         }
         if (m_session && line.text.starts_with('!') &&
-            (contains(line.text, "! KeyboardInterrupt") || contains(line.text, "outcomes.Exit")))
-            return m_session->abandoned = m_interrupted = true;
+            (contains(line.text, "! KeyboardInterrupt") || contains(line.text, "outcomes.Exit"))) {
+            m_session->abandon();
+            return m_interrupted = true;
+        }
         if (m_nested > 0 || !(isReportPart(title) || (m_report && !title.empty() && !m_report->showsCapturedOutput())))
             return false;
         report().beginPart(title);
@@ -98,26 +110,26 @@ private:
         if (!isFramed && m_session && !m_session->isExcerpt && totals.failed + totals.error == 0) {
             if (m_report && m_report->showsCapturedOutput())
                 return;
-            Session& quiet = assembler().beginSession("pytest");
+            Session& quiet = events().beginSession("pytest");
             quiet.totals = totals;
             quiet.info.namesPasses = false;
             quiet.end();
             if (m_report)
-                finish();
+                close();
             return;
         }
         Session& ended = session();
         ended.totals = totals;
-        if (!m_isVerbose && ended.unnamed().passed == 0 && totals.passed > 0)
+        if (!m_isVerbose && ended.unnamed.passed == 0 && totals.passed > 0)
             ended.info.namesPasses = false;
         if (!m_interrupted)
             ended.end();
-        finish();
+        close();
     }
 
     PytestReport& report() {
         settleGuess();
-        return m_report ? *m_report : m_report.emplace(assembler(), session());
+        return m_report ? *m_report : m_report.emplace(events(), session());
     }
 
     bool readReport(const Line& line) {
@@ -149,67 +161,65 @@ private:
         if (skipPrefix(text, "rootdir: "))
             m_session->root = before(text, ", ");
         else if (kWorkers.matches(text))
-            m_session->info.parallel = true;
+            m_session->setParallel();
     }
 
     bool readTestLine(Line& line, std::string_view id) {
         std::string_view rest = trimLeft(line.text.substr(id.size()));
         if (skipPrefix(rest, "<- ")) // the file that defines it, with -vv
             rest = after(rest, " ");
-        const std::optional<PytestVerdict> verdict = leadingVerdict(rest);
-        if (!verdict && (!contains(id, ".py::") || (!m_session && rest.empty())))
+        const std::optional<PytestResult> result = leadingResult(rest);
+        if (!result && (!contains(id, ".py::") || (!m_session && rest.empty())))
             return false;
         settleGuess();
-        const std::optional<Session::Row> last = session().lastRow();
+        const std::optional<Row> last = session().lastRow();
         const TestResult* const again =
-            last && m_session->results()[*last].test.text() == id ? &m_session->results()[*last] : nullptr;
+            last && m_session->attempts[*last].test.text() == id ? &m_session->attempts[*last] : nullptr;
         m_isVerbose = true;
-        if (verdict && verdict->status == Status::Error && again && again->status != Status::Unfinished && !m_wasRerun)
+        if (result && result->status == Status::Error && again && again->status != Status::Unfinished && !m_wasRerun)
             m_session->amend(again->status == Status::Failed ? Status::Failed : Status::Error); // in its teardown
-        else if (verdict)
-            m_session->finish(id, verdict->status);
+        else if (result)
+            m_session->finish(id, result->status);
         else if (!again || again->status != Status::Unfinished)
             m_session->start(id);
         m_wasRerun = rest.starts_with("RERUN");
-        line.text = verdict ? verdict->rest : rest;
-        if (!verdict && !rest.empty() && !rest.starts_with("SUB"))
-            guessVerdict(line);
+        line.text = result ? result->rest : rest;
+        if (!result && !rest.empty() && !rest.starts_with("SUB"))
+            guessResult(line);
         // A process that vanishes leaves its line open, and the next one's header is glued to it.
         return line.text.empty() || (partTitle(line.text) == kHeader && readFrame(line));
     }
 
-    /// With -s or live logging, a test's output stands between its id and its verdict.
-    bool readLaterVerdict(Line& line) {
+    /// With -s or live logging, a test's output stands between its id and its result.
+    bool readLaterResult(Line& line) {
         if (m_session->info.parallel || !m_session->lastRow())
             return false;
-        const std::optional<PytestVerdict> verdict = leadingVerdict(line.text);
-        if (!verdict) {
-            guessVerdict(line);
+        const std::optional<PytestResult> result = leadingResult(line.text);
+        if (!result) {
+            guessResult(line);
             return false;
         }
         m_guess.reset();
-        if (const std::optional<Session::Row> row = m_session->running())
-            m_session->finish(m_session->results()[*row].test.text(), verdict->status);
-        else // what looked like its verdict was its output
-            m_session->amend(verdict->status);
-        line.text = verdict->rest;
+        if (const std::optional<Row> row = m_session->running())
+            m_session->finish(m_session->attempts[*row].test.text(), result->status);
+        else // what looked like its result was its output
+            m_session->amend(result->status);
+        line.text = result->rest;
         return true;
     }
 
-    /// A line that ends in a verdict may be the test's own. It stands if no better one comes.
-    void guessVerdict(const Line& line) {
-        if (const std::optional<Status> status = m_session->running() ? trailingVerdict(line.text) : std::nullopt)
+    /// A line that ends in a result may be the test's own. It stands if no better one comes.
+    void guessResult(const Line& line) {
+        if (const std::optional<Status> status = m_session->running() ? trailingResult(line.text) : std::nullopt)
             m_guess = {*status, line.number};
     }
 
     void settleGuess() {
         if (!m_guess)
             return;
-        const std::deque<Death>& deaths = assembler().record().deaths;
-        const bool diedSince = !deaths.empty() && deaths.back().incident.line >= m_guess->second &&
-                               assembler().isLatestNews(deaths.back());
-        if (const std::optional<Session::Row> row = m_session->running(); row && !diedSince)
-            m_session->finish(m_session->results()[*row].test.text(), m_guess->first, std::nullopt, m_guess->second);
+
+        if (const std::optional<Row> row = m_session->running())
+            m_session->finish(m_session->attempts[*row].test.text(), m_guess->first, std::nullopt, m_guess->second);
         m_guess.reset();
     }
 
@@ -242,41 +252,42 @@ private:
     }
 
     /// [gw3] [ 40%] PASSED a.py::t
-    bool readWorkerVerdict(Line& line) {
+    bool readWorkerResult(Line& line) {
         std::string_view rest = after(line.text, "] ");
         if (rest.starts_with('['))
             rest = after(rest, "] ");
-        const std::optional<PytestVerdict> verdict = leadingVerdict(before(rest, " "));
+        const std::optional<PytestResult> result = leadingResult(before(rest, " "));
         rest = after(rest, " ");
         const std::string_view id = leadingNodeId(rest);
-        if (!verdict || id.empty())
+        if (!result || id.empty())
             return false;
-        session().info.parallel = m_isVerbose = true;
-        const std::optional<Session::Row> row =
-            verdict->status == Status::Error ? m_session->lastRowOf(assembler().testNamed(id)) : std::nullopt;
-        if (row && m_session->results()[*row].status != Status::Unfinished) // in its teardown
+        session().setParallel();
+        m_isVerbose = true;
+        const std::optional<Row> row =
+            result->status == Status::Error ? m_session->lastRowOf(events().testNamed(id)) : std::nullopt;
+        if (row && m_session->attempts[*row].status != Status::Unfinished) // in its teardown
             m_session->explain(id, {}, Status::Error);
         else
-            m_session->finish(id, verdict->status);
-        if (verdict->status == Status::Failed)
+            m_session->finish(id, result->status);
+        if (result->status == Status::Failed)
             m_workers.noteFailure(before(line.text.substr(1), "]"), id);
         line.text = trimLeft(rest.substr(id.size()));
         return true;
     }
 
     bool readWorkerDeath(const Line& line) {
-        const std::optional<PytestWorkers::Obituary> obituary = PytestWorkers::parseObituary(line.text);
-        if (!obituary)
+        const std::optional<PytestWorkers::Loss> loss = PytestWorkers::parseLoss(line.text);
+        if (!loss)
             return false;
-        session().info.parallel = true;
-        m_workers.add(*obituary);
-        return obituary->test.empty(); // else the line is also part of the report
+        session().setParallel();
+        m_workers.add(*loss);
+        return loss->test.empty(); // else the line is also part of the report
     }
 
     Session* m_session = nullptr;
     std::optional<PytestReport> m_report;
     std::optional<std::pair<Status, LineNumber>> m_guess;
-    PytestWorkers m_workers{assembler()};
+    PytestWorkers m_workers{events()};
     bool m_isVerbose = false;
     bool m_interrupted = false;
     bool m_wasRerun = false;
@@ -285,37 +296,41 @@ private:
 
 } // namespace
 
-FormatInfo pytestFormat() {
-    return describeFormat<Pytest>({kHeader,
-                                   kTooLittleCoverage,
-                                   ".py::",
-                                   "PASSED",
-                                   "FAILED",
-                                   "SKIPPED",
-                                   "ERROR",
-                                   "XFAIL",
-                                   "XPASS",
-                                   "RERUN",
-                                   "%]",
-                                   "= FAILURES",
-                                   "= PASSES",
-                                   "warnings summary",
-                                   "short test summary info",
-                                   "___ ",
-                                   "] node down",
-                                   "crashed while running",
-                                   "! KeyboardInterrupt",
-                                   "outcomes.Exit",
-                                   "passed in ",
-                                   "failed in ",
-                                   "skipped in ",
-                                   "deselected in ",
-                                   "warning in ",
-                                   "warnings in ",
-                                   "error in ",
-                                   "errors in ",
-                                   "rerun in ",
-                                   "no tests ran in "});
+Profile pytestProfile() {
+    Profile profile = profileOf<Pytest>(Stage::QuotingRunner, {kHeader,
+                                                               kTooLittleCoverage,
+                                                               ".py::",
+                                                               "PASSED",
+                                                               "FAILED",
+                                                               "SKIPPED",
+                                                               "ERROR",
+                                                               "XFAIL",
+                                                               "XPASS",
+                                                               "RERUN",
+                                                               "%]",
+                                                               "= FAILURES",
+                                                               "= PASSES",
+                                                               "warnings summary",
+                                                               "short test summary info",
+                                                               "___ ",
+                                                               "] node down",
+                                                               "crashed while running",
+                                                               "! KeyboardInterrupt",
+                                                               "outcomes.Exit",
+                                                               "passed in ",
+                                                               "failed in ",
+                                                               "skipped in ",
+                                                               "deselected in ",
+                                                               "warning in ",
+                                                               "warnings in ",
+                                                               "error in ",
+                                                               "errors in ",
+                                                               "rerun in ",
+                                                               "no tests ran in "});
+    profile.testOfStack = testInStack;
+    profile.runner = "pytest";
+    profile.commands = &pytestCommands();
+    return profile;
 }
 
 } // namespace flakescope

@@ -9,13 +9,13 @@
 namespace flakescope {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Status>, 7> kVerdicts{{{"PASSED", Status::Passed},
-                                                                        {"FAILED", Status::Failed},
-                                                                        {"SKIPPED", Status::Skipped},
-                                                                        {"ERROR", Status::Error},
-                                                                        {"XFAIL", Status::Expected},
-                                                                        {"XPASS", Status::Expected},
-                                                                        {"RERUN", Status::Failed}}};
+constexpr std::array<std::pair<std::string_view, Status>, 7> kResults{{{"PASSED", Status::Passed},
+                                                                       {"FAILED", Status::Failed},
+                                                                       {"SKIPPED", Status::Skipped},
+                                                                       {"ERROR", Status::Error},
+                                                                       {"XFAIL", Status::Expected},
+                                                                       {"XPASS", Status::Expected},
+                                                                       {"RERUN", Status::Failed}}};
 
 const Pattern kTotals(
     R"(^=* ?((?:\d+ [a-z]+(?: [a-z]+)?, )*\d+ (?:subtests )?(?:x?passed|x?failed|skipped|deselected|warnings?|errors?|rerun)|no tests ran) in [\d.]+(?:s| seconds)\b)");
@@ -28,7 +28,7 @@ size_t endOfParameters(std::string_view text, size_t open) {
         depth += text[i] == '[' ? 1 : text[i] == ']' ? -1 : 0;
         if (text[i] != ']' || (i + 1 < text.size() && text[i + 1] != ' '))
             continue;
-        if (depth <= 0 || leadingVerdict(text.substr(std::min(i + 2, text.size()))))
+        if (depth <= 0 || leadingResult(text.substr(std::min(i + 2, text.size()))))
             return i + 1;
         firstClose = firstClose == 0 ? i + 1 : firstClose;
     }
@@ -86,30 +86,30 @@ bool skipProgress(std::string_view& text) {
     return true;
 }
 
-std::optional<PytestVerdict> leadingVerdict(std::string_view text) {
-    for (const auto& [word, status] : kVerdicts) {
+std::optional<PytestResult> leadingResult(std::string_view text) {
+    for (const auto& [word, status] : kResults) {
         if (!skipPrefix(text, word))
             continue;
         if (text.empty())
-            return PytestVerdict{status};
+            return PytestResult{status};
         std::string_view head = text.substr(0, contains(text, "%]") ? text.find("%]") + 2 : text.size());
         const std::string_view rest = text.substr(head.size());
         skipProgress(head);
         const bool hasReason = (status == Status::Skipped || status == Status::Expected) && head.starts_with(" (");
         if (head.empty() || hasReason)
-            return PytestVerdict{status, rest};
-        // Without progress, a teardown's output or a crash follows with no space. A logger's "ERROR: " is no verdict.
+            return PytestResult{status, rest};
+        // Without progress, a teardown's output or a crash follows with no space. A logger's "ERROR: " is no result.
         if (status != Status::Error && text[0] != ' ' && text[0] != ':' && text[0] != ',' && text[0] != '_' &&
             text[0] != '!')
-            return PytestVerdict{status, text};
+            return PytestResult{status, text};
         return std::nullopt;
     }
     return std::nullopt;
 }
 
-std::optional<Status> trailingVerdict(std::string_view text) {
+std::optional<Status> trailingResult(std::string_view text) {
     skipProgress(text);
-    for (const auto& [word, status] : kVerdicts) {
+    for (const auto& [word, status] : kResults) {
         const bool mayHaveReason = (status == Status::Skipped || status == Status::Expected) && text.ends_with(')');
         if (text.ends_with(word) || (mayHaveReason && contains(text, std::string(word) + " (")))
             return status;

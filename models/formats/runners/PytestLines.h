@@ -9,15 +9,15 @@ namespace flakescope {
 /// The node id that `text` starts with, or nothing: "tests/a.py::Class::test[two words]".
 std::string_view leadingNodeId(std::string_view text);
 
-struct PytestVerdict {
+struct PytestResult {
     Status status;
     std::string_view rest; ///< what is glued to it
 };
 
-/// A verdict at the start of `text`, with its reason and progress: "SKIPPED (no printer) [ 75%]".
-std::optional<PytestVerdict> leadingVerdict(std::string_view text);
-/// A verdict at the end of a test's own output: "trimming...PASSED".
-std::optional<Status> trailingVerdict(std::string_view text);
+/// A result at the start of `text`, with its reason and progress: "SKIPPED (no printer) [ 75%]".
+std::optional<PytestResult> leadingResult(std::string_view text);
+/// A result at the end of a test's own output: "trimming...PASSED".
+std::optional<Status> trailingResult(std::string_view text);
 /// Removes "   [ 75%]" or "[ 3/40]" from the end.
 bool skipProgress(std::string_view& text);
 

@@ -39,8 +39,8 @@ std::string guessNodeId(std::string_view title, const Incident& details) {
 
 } // namespace
 
-PytestReport::PytestReport(Assembler& assembler, Session& session)
-    : m_assembler(assembler), m_session(session), m_traceback(assembler.budget()) {}
+PytestReport::PytestReport(EventWriter& events, Session& session)
+    : m_events(events), m_session(session), m_traceback(events.budget()) {}
 
 std::string_view PytestReport::sectionTitle(std::string_view text) {
     if (!text.starts_with('_') || !text.ends_with('_') || text.starts_with("_ _"))
@@ -81,7 +81,7 @@ void PytestReport::endSection(LineNumber line) {
         section.endLine = std::max(section.endLine, line);
     }
     m_isCaptured = false;
-    m_assembler.setCaptured(false);
+    m_events.setCaptured(false);
 }
 
 bool PytestReport::read(const Line& line) {
@@ -94,7 +94,7 @@ bool PytestReport::read(const Line& line) {
         m_sections.back().endLine = line.number;
     if (text.starts_with('-') && contains(text, "- Captured ")) {
         m_isCaptured = true;
-        m_assembler.setCaptured(true);
+        m_events.setCaptured(true);
         return true;
     }
     if (m_part == Part::Summary)
@@ -132,7 +132,7 @@ bool PytestReport::readSummaryLine(const Line& line) {
     if (status != Status::Passed && m_summary.size() < limits::kFailuresPerLog)
         m_summary.push_back(
             {std::string(test), status, shortened(after(text.substr(test.size()), " - "), 1000), line.number});
-    else if (status == Status::Passed && !m_session.info.namesPasses && m_session.unnamed().passed > 0)
+    else if (status == Status::Passed && !m_session.info.namesPasses && m_session.unnamed.passed > 0)
         m_session.finish(test, status, std::nullopt, line.number);
     return true;
 }
@@ -140,12 +140,12 @@ bool PytestReport::readSummaryLine(const Line& line) {
 void PytestReport::explainFromSections() {
     std::map<std::string, std::vector<std::string>, std::less<>> idsByTitle;
     std::set<std::string_view> known;
-    for (const TestResult& result : m_session.results()) {
+    for (const TestResult& result : m_session.attempts) {
         if (isBad(result.status) && known.insert(result.test.text()).second)
             idsByTitle[sectionTitleOf(result.test.text())].emplace_back(result.test.text());
     }
     for (const SummaryLine& entry : m_summary) {
-        if (known.insert(m_assembler.testNamed(entry.test).text()).second)
+        if (known.insert(m_events.testNamed(entry.test).text()).second)
             idsByTitle[sectionTitleOf(toUtf8(entry.test))].push_back(entry.test);
     }
     std::map<std::pair<std::string, Status>, size_t> uses;
@@ -170,13 +170,13 @@ void PytestReport::explainFromSections() {
 void PytestReport::noteDeath(std::string_view test, std::string_view message, LineNumber line) {
     const Match told = contains(message, "CRASHED") || contains(message, " crashed") ? kDeath.match(message) : Match();
     if (told)
-        m_assembler.confirmDeath(m_session,
-                                 {.witness = Witness::Parent,
-                                  .reporter = told[1].empty() ? "pytest-xdist" : "pytest-forked",
-                                  .signal = signalNumbered(toCount(told[1])),
-                                  .message = message.substr(told.begin()),
-                                  .test = test},
-                                 line);
+        m_events.announceInClosing(m_session,
+                                   {.origin = Origin::Parent,
+                                    .reporter = told[1].empty() ? "pytest-xdist" : "pytest-forked",
+                                    .signal = signalNumbered(toCount(told[1])),
+                                    .message = message.substr(told.begin()),
+                                    .test = test},
+                                   line);
 }
 
 void PytestReport::finish(LineNumber line) {
@@ -192,8 +192,8 @@ void PytestReport::finish(LineNumber line) {
         m_session.explain(entry.test, std::move(details), entry.status);
         noteDeath(entry.test, entry.message, entry.line);
     }
-    const auto named = std::ranges::count(m_session.results(), Status::Passed, &TestResult::status);
-    if (named > 0 && static_cast<size_t>(named) >= m_session.unnamed().passed) // -rA
+    const auto named = std::ranges::count(m_session.attempts, Status::Passed, &TestResult::status);
+    if (named > 0 && static_cast<size_t>(named) >= m_session.unnamed.passed) // -rA
         m_session.info.namesPasses = true;
 }
 

@@ -9,7 +9,7 @@ namespace flakescope {
 /// summary has node ids, so they are matched up at the end.
 class PytestReport {
 public:
-    PytestReport(Assembler& assembler, Session& session);
+    PytestReport(EventWriter& events, Session& session);
 
     /// The title between "=====", such as FAILURES.
     void beginPart(std::string_view title);
@@ -46,7 +46,7 @@ private:
     void explainFromSections();
     void noteDeath(std::string_view test, std::string_view message, LineNumber line);
 
-    Assembler& m_assembler;
+    EventWriter& m_events;
     Session& m_session;
     Part m_part = Part::Other;
     PytestTraceback m_traceback;

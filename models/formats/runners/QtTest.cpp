@@ -17,7 +17,7 @@ const Pattern kDying(R"(^\s*(\w+) function time: \d+ms)");
 
 class QtTest final : public Runner {
 public:
-    explicit QtTest(Assembler& assembler) : Runner(assembler, "Qt Test", kTriggers) {}
+    explicit QtTest(EventWriter& events) : Runner(events, "Qt Test", kTriggers) {}
 
     void finish() override {
         if (!m_failed.empty())
@@ -48,11 +48,7 @@ private:
                 Counts{countBefore(text, " passed"), countBefore(text, " failed"), 0, countBefore(text, " skipped")};
             session().end();
         } else if (const Match dying = kDying.match(text); dying && !m_class.empty()) {
-            std::deque<Death>& deaths = assembler().record().deaths;
-            if (!deaths.empty() && deaths.back().session == latest() && !deaths.back().incident.test) {
-                deaths.back().incident.test = assembler().testNamed(m_class + "::" + std::string(dying[1]));
-                deaths.back().proof = Proof::Firm;
-            }
+            events().nameCrashedTest(m_class + "::" + std::string(dying[1]), latest());
         } else {
             return Claim::NotMine;
         }
@@ -70,7 +66,7 @@ private:
         } else if (result[4] == "Received a fatal error.") {
             current.explain(name, {}); // no sign of life
         } else if (word == "FAIL!" || word == "XPASS") {
-            if (!current.lastRow() || current.results().back().test.text() != name || !current.hasFailed(name))
+            if (!current.lastRow() || current.attempts.back().test.text() != name || !current.hasFailed(name))
                 current.finish(name, Status::Failed);
             m_failed = name;
             m_failure.line = line;
@@ -84,16 +80,16 @@ private:
 
     void readFatal(std::string_view test, std::string_view text) {
         if (text.starts_with("Test function timed out")) {
-            assembler().reportTimeout("Qt Test", text).incident.test = assembler().testNamed(test);
+            events().reportTimeout("Qt Test", text).incident.test = events().testNamed(test);
             return;
         }
         const uint32_t number = countAfter(text, "Received signal ");
-        Death& death = assembler().announce({.witness = number != 0 ? Witness::Handler : Witness::Runtime,
-                                             .reporter = "Qt Test",
-                                             .signal = number != 0 ? signalNumbered(number) : Signal::Abrt,
-                                             .message = text,
-                                             .test = test});
-        if (number == 0 && death.incident.cause.empty()) {
+        Report& death = events().announce({.origin = number != 0 ? Origin::Handler : Origin::Runtime,
+                                           .reporter = "Qt Test",
+                                           .signal = number != 0 ? signalNumbered(number) : Signal::Abrt,
+                                           .message = text,
+                                           .test = test});
+        if (number == 0) {
             death.incident.cause = shortened(before(text, " in file "), 500);
             if (text.starts_with("ASSERT"))
                 death.incident.condition = shortened(before(after(text, "\""), "\""), 500);
@@ -108,8 +104,8 @@ private:
 
 } // namespace
 
-FormatInfo qtTestFormat() {
-    return describeRunner<QtTest>(kTriggers);
+Profile qtTestProfile() {
+    return profileOf<QtTest>(Stage::Runner, kTriggers);
 }
 
 } // namespace flakescope

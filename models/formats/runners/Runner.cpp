@@ -14,14 +14,14 @@ Claim Runner::read(Line& line) {
 }
 
 Session& Runner::begin() {
-    m_session = &assembler().beginSession(m_name);
+    m_session = &events().beginSession(m_name);
     prepare(*m_session);
     return *m_session;
 }
 
 Session& Runner::session() {
     if (!isOpen()) {
-        m_session = &assembler().beginLateSession(m_name);
+        m_session = &events().beginLateSession(m_name);
         m_session->isExcerpt = true;
         prepare(*m_session);
     }
@@ -30,11 +30,9 @@ Session& Runner::session() {
 
 void OuterRunner::defer(OuterTest test) {
     constexpr int kMostOutputLines = 40;
-    m_outputLeft = !test.stream && test.status == Status::Failed ? kMostOutputLines : 0;
-    if (!test.stream) {
-        test.stream = &assembler().stream();
+    m_outputLeft = test.firstLine == 0 && test.status == Status::Failed ? kMostOutputLines : 0;
+    if (test.firstLine == 0)
         test.firstLine = test.line;
-    }
     m_heldName = test.name;
     m_heldSession = latest();
     m_held = std::move(test);
@@ -54,8 +52,8 @@ void OuterRunner::settle(LineNumber lastLine) {
     m_held->name = m_heldName;
     if (m_held->lastLine == 0)
         m_held->lastLine = lastLine;
-    assembler().finishOuterTest(*m_heldSession, std::move(*m_held));
-    assembler().setCaptured(false);
+    events().endOuterTest(*m_heldSession, std::move(*m_held));
+    events().setCaptured(false);
     m_held.reset();
 }
 

@@ -14,8 +14,8 @@ using Triggers = std::span<const std::string_view>;
 class Runner : public Format {
 public:
     /// `name` is a literal.
-    Runner(Assembler& assembler, std::string_view name, Triggers triggers)
-        : Format(assembler), m_name(name), m_triggers(triggers) {}
+    Runner(EventWriter& events, std::string_view name, Triggers triggers)
+        : Format(events), m_name(name), m_triggers(triggers) {}
 
     Claim read(Line& line) final;
 
@@ -38,7 +38,7 @@ private:
     bool m_wantsNext = false;
 };
 
-/// A runner whose tests are processes, and whose verdict on one can be followed by its output.
+/// A runner whose tests are processes, and whose result on one can be followed by its output.
 class OuterRunner : public Runner {
 public:
     using Runner::Runner;
@@ -48,11 +48,11 @@ public:
 
 protected:
     void prepare(Session& session) override { session.wrapsOthers = true; }
-    /// Holds a verdict of the latest session until settle(). Without a stream, the output is what follows.
+    /// Holds a result of the latest session until settle(). Without a first line, its output is what follows.
     void defer(OuterTest test);
-    /// The held verdict's output ends at `lastLine`.
+    /// The held result's output ends at `lastLine`.
     void settle(LineNumber lastLine);
-    /// Whether the next lines may explain the held verdict.
+    /// Whether the next lines may explain the held result.
     bool wantsOutput() const { return m_outputLeft > 0; }
 
 private:
@@ -61,11 +61,6 @@ private:
     Session* m_heldSession = nullptr;
     int m_outputLeft = 0;
 };
-
-template <typename Type>
-FormatInfo describeRunner(Triggers triggers) {
-    return describeFormat<Type>({triggers.begin(), triggers.end()});
-}
 
 /// The 3 of "3 passed", for the label " passed"; 0 if there is none.
 uint32_t countBefore(std::string_view text, std::string_view label);

@@ -1,5 +1,6 @@
 // Maven's Surefire and Failsafe.
 
+#include "formats/commands/ToolCommands.h"
 #include "formats/runners/JvmRunner.h"
 
 namespace flakescope {
@@ -33,7 +34,7 @@ std::string testName(std::string_view text) {
 
 class Surefire final : public JvmRunner {
 public:
-    explicit Surefire(Assembler& assembler) : JvmRunner(assembler, "Surefire", kTriggers) {}
+    explicit Surefire(EventWriter& events) : JvmRunner(events, "Surefire", kTriggers) {}
 
 private:
     enum class List : uint8_t { None, Failures, Flakes, Crashed };
@@ -68,9 +69,9 @@ private:
     /// A fork that died is missing from the total, which can be green. Maven tells of it only at the end of the build.
     void followMaven(std::string_view text) {
         if (text == "T E S T S" || text.starts_with("--- maven-surefire-plugin:"))
-            assembler().record().awaitsVerdict = true;
+            events().expectExitStatus(true);
         else if (text == "BUILD SUCCESS" || text == "BUILD FAILURE")
-            assembler().record().awaitsVerdict = false;
+            events().expectExitStatus(false);
     }
 
     /// A class's line has a time, and the total has none.
@@ -108,11 +109,11 @@ private:
             return false;
         const std::string_view text = trimLeft(body);
         if (m_list == List::Crashed) {
-            std::deque<Death>& deaths = assembler().record().deaths;
+
             if (!kQualified.matches(text))
                 return false;
-            if (m_forkDied && !deaths.empty() && !deaths.back().incident.test)
-                deaths.back().incident.test = assembler().testNamed(text);
+            if (m_forkDied)
+                events().nameCrashedTest(text);
         } else if (const Match rerun = kRerun.match(body)) {
             if (m_list == List::Flakes && !m_flake.empty()) {
                 if (rerun[1] == "PASS")
@@ -134,11 +135,11 @@ private:
         if (text.starts_with("Process Exit Code: ")) { // System.exit also ends a fork without a goodbye
             const int64_t code = toNumber(after(text, ": ")).value_or(1);
             m_forkDied = signalOfExitCode(code).has_value();
-            assembler().reportExit("Surefire", code == 0 ? 1 : code, text);
+            events().reportExit("Surefire", code == 0 ? 1 : code, text);
         } else if (contains(text, "There was a timeout in the fork")) {
-            assembler().reportTimeout("Surefire", "There was a timeout in the fork");
+            events().reportTimeout("Surefire", "There was a timeout in the fork");
         } else if (text == "BUILD FAILURE" || contains(text, "The forked VM terminated without")) {
-            assembler().reportVerdict(Outcome::Failed);
+            events().reportOutcome(Outcome::Failed);
         } else {
             return false;
         }
@@ -153,8 +154,11 @@ private:
 
 } // namespace
 
-FormatInfo surefireFormat() {
-    return describeRunner<Surefire>(kTriggers);
+Profile surefireProfile() {
+    Profile profile = profileOf<Surefire>(Stage::Runner, kTriggers);
+    profile.runner = "Surefire";
+    profile.commands = &surefireCommands();
+    return profile;
 }
 
 } // namespace flakescope

@@ -31,25 +31,24 @@ std::string attribute(std::string_view message, std::string_view name) {
 
 class TeamCity final : public Runner {
 public:
-    explicit TeamCity(Assembler& assembler) : Runner(assembler, "TeamCity", kTriggers) {}
+    explicit TeamCity(EventWriter& events) : Runner(events, "TeamCity", kTriggers) {}
 
 private:
+    void prepare(Session& session) override { session.mirrorsOthers = true; }
+
     Claim readLine(Line& line) override {
         const size_t at = line.text.find(kTriggers[0]);
         if (isQuoted(line.text, at))
             return Claim::NotMine;
-        // A runner that also prints its own lines has been read already.
-        if (const Session* other = assembler().stream().session;
-            other && other != latest() && other->isOpen() && other->lastRow() && !other->wrapsOthers)
-            return Claim::Done;
+
         const std::string_view message = line.text.substr(at + kTriggers[0].size());
         const std::string_view kind = before(message, " ");
         if (kind != "SuiteStarted" && kind != "SuiteFinished" && kind != "Started" && kind != "Failed" &&
             kind != "Ignored" && kind != "Finished")
             return Claim::Done;
         // Nothing marks the end, so the session is over whenever nothing is under way.
-        if (latest())
-            latest()->info.finished = false;
+        if (latest() && !events().testsRanSince(latest()->endLine))
+            latest()->resume();
         Session& current = session();
         current.isExcerpt = false;
         if (kind.starts_with("Suite"))
@@ -86,7 +85,7 @@ private:
     }
 
     Incident failureOf(std::string_view message, LineNumber line) {
-        ExceptionText text(assembler().budget());
+        ExceptionText text(events().budget());
         const std::string details = attribute(message, "details");
         for (const std::string_view part : split(details, '\n')) {
             if (!trim(part).empty())
@@ -104,8 +103,8 @@ private:
 
 } // namespace
 
-FormatInfo teamCityFormat() {
-    return describeRunner<TeamCity>(kTriggers);
+Profile teamCityProfile() {
+    return profileOf<TeamCity>(Stage::Runner, kTriggers);
 }
 
 } // namespace flakescope

@@ -1,5 +1,6 @@
 // Python's unittest, and so Django's runner.
 
+#include "formats/runners/PythonTests.h"
 #include "formats/runners/Runner.h"
 #include "formats/stacks/ExceptionText.h"
 
@@ -16,7 +17,7 @@ constexpr auto kTriggers = std::to_array<std::string_view>({" ...", kThickRule, 
 const Pattern kName(R"(^\s*(\w+) \(([\w.<>]+)\)( [(\[].*?[)\]])?(?:$| \.\.\.(?:$| )))");
 const Pattern kSection(R"(^(FAIL|ERROR|UNEXPECTED SUCCESS): (.*))");
 const Pattern kRan(R"(^Ran (\d+) tests? in [\d.]+s$)");
-const Pattern kVerdict(R"(^(OK|FAILED|NO TESTS RAN)(?: \(.*\))?$)");
+const Pattern kResult(R"(^(OK|FAILED|NO TESTS RAN)(?: \(.*\))?$)");
 
 bool isFixture(std::string_view method) {
     return method.starts_with("setUp") || method.starts_with("tearDown");
@@ -44,9 +45,16 @@ std::optional<Status> statusOf(std::string_view word) {
     return word == "expected failure" || word == "unexpected success" ? std::optional(Status::Expected) : std::nullopt;
 }
 
+/// A stack does not give the class.
+std::string testInStack(const Incident& incident, const SessionLog* session) {
+    const std::optional<PythonTest> test = findPythonTest(incident, session);
+    return test && test->isUnderUnittest ? replaceAll(before(test->file, ".py"), "/", ".") + '.' + test->function
+                                         : std::string();
+}
+
 class Unittest final : public Runner {
 public:
-    explicit Unittest(Assembler& assembler) : Runner(assembler, "unittest", kTriggers), m_text(assembler.budget()) {}
+    explicit Unittest(EventWriter& events) : Runner(events, "unittest", kTriggers), m_text(events.budget()) {}
 
     void finish() override {
         if (!m_explained.empty())
@@ -68,12 +76,12 @@ private:
             m_running.clear();
             session();
             m_ran = toCount(ran[1]);
-            m_verdictWithin = 20;
+            m_resultWithin = 20;
             return Claim::More;
         }
-        if (m_verdictWithin > 0) {
-            --m_verdictWithin;
-            if (kVerdict.matches(line.text)) {
+        if (m_resultWithin > 0) {
+            --m_resultWithin;
+            if (kResult.matches(line.text)) {
                 readTotals(line.text);
                 return Claim::Done;
             }
@@ -82,7 +90,7 @@ private:
             return readSection(line);
         if (readProgress(line))
             return Claim::Done;
-        return m_verdictWithin > 0 || (!m_running.empty() && isOpen()) ? Claim::Watching : Claim::NotMine;
+        return m_resultWithin > 0 || (!m_running.empty() && isOpen()) ? Claim::Watching : Claim::NotMine;
     }
 
     bool beginSection(const Match& section) {
@@ -115,13 +123,13 @@ private:
         return Claim::More;
     }
 
-    /// Returns whether the line was a verdict. It takes a test's name off one that goes on with other output.
+    /// Returns whether the line was a result. It takes a test's name off one that goes on with other output.
     bool readProgress(Line& line) {
         if (contains(line.text, " ... ") || line.text.ends_with(" ...")) {
             if (const Match name = kName.match(line.text); isTest(name)) {
                 start(name);
                 line.text.remove_prefix(name.end());
-            } else if (const std::vector<QuotedLine> earlier = assembler().linesBefore(); !earlier.empty()) {
+            } else if (const std::vector<QuotedLine> earlier = events().linesBefore(); !earlier.empty()) {
                 // A docstring stands between the name and the dots.
                 if (const Match above = kName.match(earlier.back().text);
                     isTest(above) && !contains(earlier.back().text, " ...")) {
@@ -147,7 +155,7 @@ private:
     }
 
     void readTotals(std::string_view text) {
-        m_verdictWithin = 0;
+        m_resultWithin = 0;
         Session& ended = session();
         Counts totals{0, countAfter(text, "(failures="), countAfter(text, "errors="), countAfter(text, "skipped=")};
         // The totals count subtests and fixtures, which "Ran" does not.
@@ -158,7 +166,7 @@ private:
         ended.totals = totals;
         ended.failed = text.starts_with("FAILED");
         ended.info.namesPasses =
-            totals.passed == 0 || std::ranges::any_of(ended.results(), [](const TestResult& result) {
+            totals.passed == 0 || std::ranges::any_of(ended.attempts, [](const TestResult& result) {
                 return result.status == Status::Passed;
             });
         ended.end();
@@ -171,7 +179,7 @@ private:
     std::set<uint64_t> m_failed;
     Status m_status = Status::Failed;
     uint32_t m_ran = 0;
-    int m_verdictWithin = 0; ///< lines
+    int m_resultWithin = 0; ///< lines
     bool m_isAfterRule = false;
     bool m_inBody = false;
     bool m_isSubtest = false;
@@ -179,8 +187,10 @@ private:
 
 } // namespace
 
-FormatInfo unittestFormat() {
-    return describeRunner<Unittest>(kTriggers);
+Profile unittestProfile() {
+    Profile profile = profileOf<Unittest>(Stage::Runner, kTriggers);
+    profile.testOfStack = testInStack;
+    return profile;
 }
 
 } // namespace flakescope

@@ -1,6 +1,6 @@
 #include "formats/stacks/FrameFormats.h"
 
-#include "text/Pattern.h"
+#include "rules/Rules.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -11,66 +11,13 @@
 namespace flakescope {
 namespace {
 
-struct FrameFormat {
-    std::string_view clue; ///< a literal that every such line has
-    Pattern pattern;       ///< has some of the groups depth, address, function, file, line and module
-};
-
-const std::vector<FrameFormat>& formats() {
-    static const std::vector<FrameFormat> all{
-        //   Binary file "/lib/libx.so", at f+0x1a [0x7f01]
-        {"Binary file",
-         Pattern(
-             R"re(Binary file "(?P<module>[^"]*)"(?:, at (?P<function>[^ +]*)[+-](?P<offset>0x[0-9a-f]+))? ?\[(?P<address>0x[0-9a-f]+)\])re")},
-        // glibc's backtrace_symbols, behind UCX's " 2  ", Open MPI's "[ 2] " or dmlc's "[bt] (2) "
-        {"[0x",
-         Pattern(
-             R"(^(?:(?:\[bt\] \(|\[ *|#)?(?P<depth>\d+)[\]):]*:? +)?(?P<module>[^\s(\[]*) ?(?:\((?P<function>.*?)(?:[+-](?P<offset>0x[0-9a-f]+)|\+\d+)?\))? ?\[(?P<address>0x[0-9a-f]+)\]$)")},
-        // glog, Abseil, folly:     @     0x4011aa         64  ns::f()
-        {"@",
-         Pattern(
-             R"(^(?:\[.*\] \S+:\d+: +)?(?:PC: )?@ +(?:0x)?(?P<address>[0-9a-f]+)(?: +(?:\d+|\(unknown\)) )?(?: +(?P<function>.*))?$)")},
-        // c10: frame #1: ns::f(int) + 0x1a (0x7f01 in /lib/libx.so)
-        {"frame #",
-         Pattern(R"(^frame #(?P<depth>\d+): (?P<function>.*) \+ \w+ \((?P<address>0x[0-9a-f]+) in (?P<module>.*)\)$)")},
-        // lldb: frame #1: 0x1000 libx.dylib`f(a=1) + 26 at a.c:7:3
-        {"frame #",
-         Pattern(
-             R"(frame #(?P<depth>\d+): (?P<address>0x[0-9a-f]+) (?P<module>[^`]+)`(?P<function>.*?)(?: \+ \d+)?(?: at (?P<file>\S+?):(?P<line>\d+)(?::\d+)?(?: \[\w+\])*)?$)")},
-        // Valgrind:    by 0x17D913: ns::f() (a.cc:7)
-        {" 0x",
-         Pattern(
-             R"(^(?:at|by) (?P<address>0x[0-9A-F]+): (?P<function>.*?)(?: \((?:in (?P<module>[^()]+)|(?P<file>[^()]+):(?P<line>\d+))\))?$)")},
-        // backward-cpp: #2    Object "libx.so", at 0x7f01, in f
-        {"#",
-         Pattern(
-             R"re(^#(?P<depth>\d+) +(?:Object "(?P<module>[^"]*)", at (?P<address>0x[0-9a-f]+)|Source "(?P<file>[^"]*)", line (?P<line>\d+)), in ?(?P<function>.*?)(?: \[0x[0-9a-f]+\])?$)re")},
-        // gdb: #1  0x4011aa in ns::f (this=0x1) at a.cc:7
-        {"#",
-         Pattern(
-             R"(^#(?P<depth>\d+) +(?:(?P<address>0x[0-9a-f]+) in )?(?P<function>.*?\S) \((?:[\w@.]+=.*|\.\.\.)?\)(?: at (?P<file>\S+):(?P<line>\d+)| from (?P<module>\S+))?$)")},
-        {"#", Pattern(R"(^#(?P<depth>\d+) +(?P<function><signal handler called>)$)")},
-        // Sanitizers: #1 0x4011aa in ns::f(int) a.cc:7:3 (libx.so+0x11aa) (BuildId: 35f2)
-        {"#",
-         Pattern(
-             R"(^#(?P<depth>\d+) +(?:(?P<address>0x[0-9a-f]+) +(?:in )?)?(?P<function>.*?)(?: ?<null>| (?P<file>\S+?):(?P<line>\d+)(?::\d+)?| \S*[/.]\w+)?(?: *\((?P<module>[^()]+)\+(?P<module_offset>0x[0-9a-f]+)\)| *\(<unknown module>\))?(?: \(BuildId: \w+\))?$)")},
-        // UCX:  2 0x00000000004011aa f()  a.c:7
-        {" 0x",
-         Pattern(
-             R"(^(?P<depth>\d+) (?P<address>0x[0-9a-f]+) (?P<function>.*?)(?:\(\))? +(?P<file>\S*):(?P<line>\d+)$)")},
-        // macOS: 1   libx.dylib   0x0000000100 ns::f(int) + 26
-        {" 0x",
-         Pattern(
-             R"(^(?:\[bt\] \(\d+\) )?(?P<depth>\d+) +(?P<module>\S+)\s+(?P<address>0x[0-9a-f]+) (?P<function>.*?) \+ \d+(?: \((?P<file>\S+):(?P<line>\d+)\))?$)")},
-        // GoogleTest:   0x4011aa: f()
-        {"0x", Pattern(R"(^(?P<address>0x[0-9a-f]+): (?P<function>[^\d\s].*)$)")},
-        // HotSpot: C  [libx.so+0x11aa]  f+0x1a
-        {"+0x",
-         Pattern(
-             R"(^(?:# )?[CV] +\[(?P<module>[^\]]+)\+(?P<module_offset>(?P<address>0x[0-9a-f]+))\](?: +(?P<function>.*?)(?:\+0x[0-9a-f]+)?)?$)")},
-        // HotSpot: J 12 c2 a.B.f(I)V (9 bytes) @ 0x7f01 [0x7f00+0x1]
-        {"(", Pattern(R"(^(?:# )?[Jj] +(?:\d+%? +)?(?:[cC][12] +)?(?P<function>[\w$]+\.[\w.$<>]+)\()")},
-    };
+const std::vector<LineRule>& builtInFrameRules() {
+    static const std::vector<LineRule> all = [] {
+        std::vector<LineRule> rules;
+        std::ranges::copy_if(builtInLineRules(), std::back_inserter(rules),
+                             [](const LineRule& rule) { return rule.meaning == Meaning::Frame; });
+        return rules;
+    }();
     return all;
 }
 
@@ -79,6 +26,8 @@ const Pattern kPlace(R"(^\s+(?:at |-> )?(\S+\.\w+):(\d+)(?::\d+)?$)");
 const Pattern kPythonFrame(R"re(File "([^"]*)", line (\d+|\?\?\?),? in (.+)$)re");
 const Pattern kJvmFrame(R"(^\s*at (?:\S+/)?([^\s(/]+[^(/]*)\(([^:)]*)(?::(\d+))?\))");
 const Pattern kSourcePlace(R"(((?:[A-Za-z]:)?[^\s:(\[']+\.\w+)[:(](\d+))");
+// at address 0x8        (@0x8)        on unknown address 0x000000000008        addr=0x8
+const Pattern kFaultAddress(R"((?:address[:=]? ?|\(@|addr=)(0x[0-9a-fA-F]+|\(nil\)))");
 const Pattern kRustHash(R"(::h[0-9a-f]{16}$)");
 
 NumberedFrame frameOf(const Match& match, LineNumber line) {
@@ -123,12 +72,14 @@ std::string demangled(std::string_view name) {
     return contains(text, "::h") ? kRustHash.replaceAll(text, "") : text;
 }
 
-std::optional<NumberedFrame> parseNativeFrame(const Line& line) {
+std::optional<NumberedFrame> parseNativeFrame(const Line& line, std::span<const LineRule> usersRules) {
     const std::string_view text = trimLeft(line.text);
-    for (const FrameFormat& format : formats()) {
-        if (!contains(text, format.clue))
-            continue;
-        if (const Match match = format.pattern.match(text)) {
+    for (const LineRule& rule : usersRules) {
+        if (const Match match = rule.match(text))
+            return frameOf(match, line.number);
+    }
+    for (const LineRule& rule : builtInFrameRules()) {
+        if (const Match match = rule.match(text)) {
             NumberedFrame frame = frameOf(match, line.number);
             const bool isJustANumberedLine = text[0] == '#' && frame.frame.address == 0 && frame.frame.file.empty() &&
                                              frame.frame.module.empty() && frame.depth && !text.ends_with(')') &&
@@ -151,6 +102,11 @@ bool readFramePlace(std::string_view text, Frame& frame) {
         frame.line = toCount(match[2]);
     }
     return static_cast<bool>(match);
+}
+
+void readFaultAddress(Incident& crash, std::string_view text) {
+    if (const Match match = crash.signal == Signal::Segv && !crash.faultAddress ? kFaultAddress.match(text) : Match())
+        crash.faultAddress = toNumber(match[1]).value_or(0);
 }
 
 std::optional<SourcePlace> parseSourcePlace(std::string_view text) {

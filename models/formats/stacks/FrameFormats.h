@@ -3,7 +3,9 @@
 // One line of a stack, in any reporter's format.
 
 #include "input/Line.h"
-#include "run/Incident.h"
+#include "rules/LineRule.h"
+
+#include <span>
 
 #include <optional>
 
@@ -14,7 +16,8 @@ struct NumberedFrame {
     std::optional<uint32_t> depth; ///< 0 is innermost
 };
 
-std::optional<NumberedFrame> parseNativeFrame(const Line& line);
+/// By the user's rules, and then by those in resources/formats.
+std::optional<NumberedFrame> parseNativeFrame(const Line& line, std::span<const LineRule> usersRules);
 /// Rust's and TVM's "  3: function", which is too plain to look for outside a stack.
 std::optional<NumberedFrame> parsePlainFrame(const Line& line);
 /// Rust's and folly's place of the frame above: "at src/lib.rs:3:54".
@@ -27,6 +30,9 @@ std::optional<Frame> parseJvmFrame(const Line& line);
 
 /// The first "a.cc:7" or "a.cc(7)" in the text.
 std::optional<SourcePlace> parseSourcePlace(std::string_view text);
+
+/// Notes the address that a report says was accessed.
+void readFaultAddress(Incident& crash, std::string_view text);
 
 std::string demangled(std::string_view name);
 

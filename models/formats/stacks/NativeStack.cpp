@@ -8,8 +8,8 @@
 
 namespace flakescope {
 
-void NativeStackReader::open(Death& death, std::string_view label, StackRole role) {
-    m_death = &death;
+void NativeStackReader::open(Report& report, std::string_view label, StackRole role) {
+    m_report = &report;
     m_label = label;
     m_role = role;
     m_stackIndex.reset();
@@ -19,15 +19,26 @@ void NativeStackReader::open(Death& death, std::string_view label, StackRole rol
     m_misses = 0;
 }
 
+void NativeStackReader::moveTo(Report& report) {
+    std::vector<Stack>& stacks = m_report->incident.stacks;
+    if (m_stackIndex && *m_stackIndex < stacks.size() && m_report != &report) {
+        const auto own = stacks.begin() + static_cast<ptrdiff_t>(*m_stackIndex);
+        m_stackIndex = report.incident.stacks.size();
+        report.incident.stacks.push_back(std::move(*own));
+        stacks.erase(own);
+    }
+    m_report = &report;
+}
+
 Stack& NativeStackReader::stack() {
-    std::vector<Stack>& stacks = m_death->incident.stacks;
+    std::vector<Stack>& stacks = m_report->incident.stacks;
     if (!m_stackIndex) {
         const bool hasOne = std::ranges::any_of(stacks, [](const Stack& known) {
             return known.role == StackRole::Faulting && !known.frames.empty() &&
                    known.frames[0].language == Language::Native;
         });
         m_stackIndex = stacks.size();
-        m_budget.addStack(m_death->incident, hasOne ? StackRole::Other : m_role, m_label);
+        m_budget.addStack(m_report->incident, hasOne ? StackRole::Other : m_role, m_label);
     }
     m_unkept.frames.clear();
     return *m_stackIndex < stacks.size() ? stacks[*m_stackIndex] : m_unkept;
@@ -39,11 +50,11 @@ bool NativeStackReader::read(const Line& line) {
                                                      m_lastDepth && skipPrefix(text, "#") &&
                                                      toCount(takeDigits(text)) == *m_lastDepth + 1) {
         ++*m_lastDepth;
-        m_death->lastLine = std::max(m_death->lastLine, line.number);
+        m_report->lastLine = std::max(m_report->lastLine, line.number);
         m_misses = 0;
         return true;
     }
-    std::optional<NumberedFrame> parsed = parseNativeFrame(line);
+    std::optional<NumberedFrame> parsed = parseNativeFrame(line, m_usersFrames);
     if (!parsed && m_plainFrames)
         parsed = parsePlainFrame(line);
     if (!parsed) {
@@ -57,7 +68,7 @@ bool NativeStackReader::read(const Line& line) {
             if (m_frames == 1)
                 m_countsDown = true;
             else if (!m_countsDown) // the numbers start again: the same text printed twice, or another thread
-                open(*m_death, "further stack", StackRole::Other);
+                open(*m_report, "further stack", StackRole::Other);
         }
         m_lastDepth = parsed->depth;
         ++m_frames;
@@ -72,7 +83,7 @@ bool NativeStackReader::read(const Line& line) {
         if (m_countsDown && frames.size() > before)
             std::rotate(frames.begin(), frames.end() - 1, frames.end());
     }
-    m_death->lastLine = std::max(m_death->lastLine, line.number);
+    m_report->lastLine = std::max(m_report->lastLine, line.number);
     m_misses = 0;
     return true;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/Death.h"
+#include "formats/EventWriter.h"
 
 namespace flakescope {
 
@@ -9,12 +9,15 @@ namespace flakescope {
 class NativeStackReader {
 public:
     explicit NativeStackReader(Budget& budget) : m_budget(budget) {}
+    explicit NativeStackReader(EventWriter& events) : m_budget(events.budget()), m_usersFrames(events.frameRules()) {}
 
-    /// The frames that come next are a new stack. It is the faulting one unless `death` has that already.
-    void open(Death& death, std::string_view label, StackRole role = StackRole::Faulting);
-    void close() { m_death = nullptr; }
-    bool isOpen() const { return m_death != nullptr; }
-    Death* death() const { return m_death; }
+    /// The frames that come next are a new stack. It is the faulting one unless `report` has that already.
+    void open(Report& report, std::string_view label, StackRole role = StackRole::Faulting);
+    /// Goes on in another report, with the frames read so far.
+    void moveTo(Report& report);
+    void close() { m_report = nullptr; }
+    bool isOpen() const { return m_report != nullptr; }
+    Report* report() const { return m_report; }
     size_t frameCount() const { return m_frames; }
     /// Also take "  3: function" as a frame.
     void allowPlainFrames() { m_plainFrames = true; }
@@ -28,7 +31,8 @@ private:
     Stack& stack();
 
     Budget& m_budget;
-    Death* m_death = nullptr;
+    std::span<const LineRule> m_usersFrames;
+    Report* m_report = nullptr;
     std::string m_label;
     StackRole m_role = StackRole::Faulting;
     std::optional<size_t> m_stackIndex;

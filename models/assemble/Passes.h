@@ -1,0 +1,18 @@
+#pragma once
+
+// From the events of a log to what they mean. Each pass is a pure function of the events and of the passes before it.
+
+#include "assemble/Merge.h"
+
+namespace flakescope {
+
+struct Conclusions {
+    Duplicates duplicates;
+    Sessions sessions;
+    Merged merged; ///< its reports are classified and blamed
+};
+
+/// All passes but the last, buildRuns(), which uses up the events.
+Conclusions conclude(const ParsedLog& log, NameCache& names);
+
+} // namespace flakescope

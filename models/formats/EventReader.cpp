@@ -1,0 +1,56 @@
+#include "formats/EventReader.h"
+
+#include "formats/Dispatcher.h"
+#include "run/Limits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace flakescope {
+
+EventReader::EventReader(const Grammar& grammar, NameCache& names, ParseOptions options)
+    : m_grammar(grammar), m_names(names), m_scanner(grammar.prefilter(), options.hasSpareProcessor),
+      m_options(std::move(options)) {}
+
+ParsedLog EventReader::read(TextStream& text) {
+    const bool filters = m_options.prefilter && m_grammar.prefilter().works();
+    const ReadOptions options{m_grammar.rules().prefixes,
+                              filters ? &m_scanner : nullptr,
+                              m_grammar.untriggered(),
+                              m_options.chunkBytes,
+                              m_options.stop,
+                              m_options.onBytesRead};
+    LineReader reader(text, options);
+    EventWriter events(
+        m_names, [&reader](LineNumber after) { return reader.linesBefore(after); }, m_grammar.usersFrames());
+    Dispatcher dispatcher(m_grammar, events);
+    std::optional<std::string> failure;
+    try {
+        const auto whole = std::ranges::find_if(
+            allProfiles(), [&](const Profile& profile) { return profile.isOwnFile && profile.isOwnFile(text.head()); });
+        if (whole != allProfiles().end())
+            whole->readFile(text, events);
+        else
+            reader.read(dispatcher);
+    } catch (const InputError& error) {
+        failure = error.what();
+    }
+    events.moveToLine(reader.lineCount());
+    dispatcher.finish(events.m_log.lineCount);
+    events.reportStart(reader.firstTime());
+
+    ParsedLog log = events.takeLog();
+    log.landmarks = reader.takeLandmarks();
+    log.breaksOff = failure.has_value();
+    log.mayLackTrouble = events.budget().mayHaveLostTrouble();
+    log.problems = events.budget().complaints();
+    if (failure)
+        log.problems.insert(log.problems.begin(), *failure);
+    if (reader.cutALine())
+        log.problems.push_back(fmt::format(
+            "has a line longer than {} MiB, of which only the start and the end were read", limits::kLineBytes >> 20));
+    return log;
+}
+
+} // namespace flakescope

@@ -1,0 +1,75 @@
+#include "formats/Grammar.h"
+
+#include "formats/data/RuleFormats.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace flakescope {
+
+Grammar::SortedRules::SortedRules(const std::vector<LineRule>& rules) {
+    for (const LineRule& rule : rules) {
+        (rule.meaning == Meaning::Facet   ? facets
+         : rule.meaning == Meaning::Test  ? tests
+         : rule.meaning == Meaning::Frame ? frames
+                                          : notices)
+            .push_back(rule);
+    }
+    // What a process says of itself comes first, since a shell's description of a signal can be part of it.
+    std::ranges::stable_sort(notices, {}, [](const LineRule& rule) {
+        return std::pair(std::min(distanceOf(rule.origin), distanceOf(Origin::Parent)), rule.isGeneric);
+    });
+}
+
+Grammar::Grammar(Rules rules)
+    : m_rules(std::move(rules)), m_users(m_rules.lines), m_formats(listFormats()), m_prefilter(collectTriggers()) {}
+
+std::vector<Grammar::Entry> Grammar::listFormats() const {
+    static const SortedRules builtIn(builtInLineRules());
+    std::vector<Entry> formats;
+    const auto addRules = [&](Stage stage, RuleList rules, std::unique_ptr<Format> (*make)(EventWriter&, RuleList)) {
+        if (!rules.empty())
+            formats.push_back({{stage, {}, [=](EventWriter& events) { return make(events, rules); }}, rules});
+    };
+    addRules(Stage::UsersRules, m_users.facets, makeFacetFormat);
+    addRules(Stage::UsersRules, m_users.notices, makeNoticeFormat);
+    addRules(Stage::UsersRules, m_users.tests, makeTestFormat);
+    addRules(Stage::Notices, builtIn.notices, makeNoticeFormat);
+    addRules(Stage::Environment, builtIn.facets, makeFacetFormat);
+    for (const Profile& profile : allProfiles()) {
+        if (profile.makeFormat)
+            formats.push_back({profile});
+    }
+    addRules(Stage::Runner, builtIn.tests, makeTestFormat);
+    std::ranges::stable_sort(formats, {},
+                             [](const Entry& one) { return std::ranges::find(kStages, one.profile.stage); });
+    return formats;
+}
+
+std::vector<Trigger> Grammar::collectTriggers() {
+    std::vector<Trigger> triggers;
+    for (size_t i = 0; i < m_formats.size(); ++i) {
+        const Interest bit = Interest{1} << (i / formatsPerBit());
+        for (const std::string_view literal : m_formats[i].profile.triggers)
+            triggers.push_back({std::string(literal), bit});
+        for (const LineRule& rule : m_formats[i].rules) {
+            const bool areDerived = rule.triggers.empty(); // and then in lower case
+            const std::vector<std::string> literals = areDerived ? rule.pattern.literals() : rule.triggers;
+            for (const std::string& literal : literals)
+                triggers.push_back({literal, bit, areDerived});
+            m_untriggered |= literals.empty() ? bit : 0;
+        }
+    }
+    return triggers;
+}
+
+std::unique_ptr<Format> Grammar::makeFormat(size_t index, EventWriter& events) const {
+    return m_formats[index].profile.makeFormat(events);
+}
+
+size_t Grammar::formatsPerBit() const {
+    constexpr size_t kBits = std::numeric_limits<Interest>::digits;
+    return (m_formats.size() + kBits - 1) / kBits;
+}
+
+} // namespace flakescope
