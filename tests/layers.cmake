@@ -58,3 +58,10 @@ endfunction()
 # A format only writes events. EventWriter keeps the log private, and these names are the ways around that.
 file(GLOB_RECURSE formats "${top}/models/formats/*/*.cpp" "${top}/models/formats/*/*.h")
 forbid("ParsedLog|EventReader|Dispatcher" "must not read events" ${formats})
+
+file(GLOB_RECURSE others "${top}/models/*.cpp" "${top}/models/*.h" "${top}/views/*.cpp" "${top}/views/*.h")
+list(FILTER others EXCLUDE REGEX "/models/formats/")
+set(tools [Pp]ytest unittest xdist faulthandler GoogleTest gtest CTest Catch2 Surefire JUnit Gradle Maven [Bb]azel nextest
+          cargo "go test" TeamCity Jenkins GitLab Buildkite "GitHub Actions" mpirun srun torchrun [Vv]algrind gdb lldb glog)
+list(JOIN tools "|" tools)
+forbid("(^|[^A-Za-z])(${tools})" "names a tool, which only models/formats may" ${others})

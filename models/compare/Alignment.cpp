@@ -120,7 +120,7 @@ bool differs(const Part& a, const Part& b) {
     return a.counts && !a.text.empty() && !b.text.empty() && a.text != b.text;
 }
 
-/// Whether one name is the other without its parameters, as gdb prints it.
+/// Whether one name is the other without its parameters, as a debugger prints it.
 bool lacksOnlyParameters(const std::string& bare, std::string_view full) {
     return full.starts_with(bare + '(') || contains(full, ' ' + bare + '(');
 }

@@ -45,7 +45,7 @@ std::string plainName(std::string_view function, Language language) {
     if (language != Language::Native)
         return kNumberedHelper.replaceAll(function, R"(\1)");
     std::string plain = kLambda.replaceAll(kDecoration.replaceAll(function, ""), "lambda");
-    if (plain.starts_with('<')) // Rust's "<T as Trait>::f", and gdb's "<signal handler called>"
+    if (plain.starts_with('<')) // "<T as Trait>::f", and a debugger's "<signal handler called>"
         return plain;
     const std::string bare = replaceAll(withoutBrackets(plain), " const::", "::");
     std::string_view name = trim(bare);
