@@ -75,7 +75,7 @@ bool mergeDeath(const OuterTestEnded& test, const Output& output, std::optional<
             MergedReport{.incident = {.kind = isTimeout ? IncidentKind::Failure : IncidentKind::Crash,
                                       .line = line,
                                       .firstLine = line,
-                                      .message = test.message},
+                                      .message = now.log[test.session].deathMessages.at(test.row)},
                          .process = output.process,
                          .session = inner,
                          .row = inner ? leftRunning(now.log[*inner]) : std::nullopt,

@@ -64,10 +64,10 @@ void EventWriter::endProgress() {
     m_log.events.push_back({m_progressLine, session->process, m_progress});
 }
 
-void EventWriter::append(decltype(Event::what) what) {
+void EventWriter::append(const Event::What& what) {
     endProgress();
     if (m_budget.allows(Limit::Events))
-        m_log.events.push_back({m_line.number, m_process->id, std::move(what)});
+        m_log.events.push_back({m_line.number, m_process->id, what});
 }
 
 void EventWriter::recognise(std::string_view name) {
@@ -116,8 +116,8 @@ void EventWriter::endOuterTest(Session& session, OuterTest test) {
         !test.liveTag.empty() && live != m_processesByTag.end() && &live->second != m_process)
         ended.liveOutput = Output{live->second.id, test.startLine, test.line};
     test.details.line = test.line;
-    if (test.status == Status::Crashed || test.status == Status::TimedOut)
-        ended.message = std::move(test.details.message);
+    if (row && (test.status == Status::Crashed || test.status == Status::TimedOut))
+        session.deathMessages[*row] = std::move(test.details.message);
     else if (isBad(test.status))
         session.explain(test.name, std::move(test.details), test.status);
     if (row && &session != m_spareSession.get())

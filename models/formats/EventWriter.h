@@ -124,7 +124,7 @@ private:
     void beginProgress(Session& session);
     void endProgress();
 
-    void append(decltype(Event::what) what);
+    void append(const Event::What& what);
     Session& addSession(std::string_view runner, bool isLate);
     Report& addReport(ReportKind kind, const Announcement& announcement);
     void addContext(Report& report);

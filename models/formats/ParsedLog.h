@@ -64,7 +64,6 @@ struct OuterTestEnded {
     std::optional<Signal> signal;
     Output output;
     std::optional<Output> liveOutput; ///< where it may also have been printed as it came, behind a tag
-    std::string message;              ///< the runner's words for a crash or a timeout
 };
 
 /// The output of such a test is over, and its status is still to come.
@@ -79,11 +78,12 @@ struct OutcomeStated {
 };
 
 struct Event {
+    using What = std::variant<SessionBegan, SessionProgressed, Reported, ReportConfirmed, ReportWithdrawn,
+                              CrashedTestNamed, OuterTestEnded, OutputEnded, StopRequested, OutcomeStated>;
+
     LineNumber line = 0;
     ProcessId process;
-    std::variant<SessionBegan, SessionProgressed, Reported, ReportConfirmed, ReportWithdrawn, CrashedTestNamed,
-                 OuterTestEnded, OutputEnded, StopRequested, OutcomeStated>
-        what;
+    What what;
 
     template <typename Type>
     const Type* as() const {

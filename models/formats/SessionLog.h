@@ -25,7 +25,8 @@ struct SessionLog {
     SessionInfo info;
     std::vector<TestResult> attempts;
     std::map<Row, Explanation> explanations;
-    Counts unnamed; ///< results without a name, such as dots
+    std::map<Row, std::string> deathMessages; ///< the runner's words for an outer test that crashed or timed out
+    Counts unnamed;                           ///< results without a name, such as dots
     std::optional<Counts> totals;
     std::string command;
     LineNumber commandLine = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What is known of each test runner's command line. A tool has one file in this folder.
+// What is known of each test runner's command line. A tool's Profile points to it.
 
 #include "formats/commands/ShellWords.h"
 
@@ -33,12 +33,6 @@ struct ToolCommands {
     std::optional<ShellCommand> (*withTestsInOrder)(std::optional<ShellCommand> command, const LoggedSession& session,
                                                     const std::vector<std::string>& tests) = nullptr;
 };
-
-const ToolCommands& catch2Commands();
-const ToolCommands& googleTestCommands();
-const ToolCommands& goTestCommands();
-const ToolCommands& pytestCommands();
-const ToolCommands& surefireCommands();
 
 /// By SessionInfo::runner. Null if nothing is known of its command line.
 const ToolCommands* commandsOf(std::string_view runner);

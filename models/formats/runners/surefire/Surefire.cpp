@@ -1,7 +1,7 @@
 // Maven's Surefire and Failsafe.
 
-#include "formats/commands/ToolCommands.h"
 #include "formats/runners/JvmRunner.h"
+#include "formats/runners/surefire/SurefireCommands.h"
 
 namespace flakescope {
 namespace {

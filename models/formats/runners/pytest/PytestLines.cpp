@@ -1,4 +1,4 @@
-#include "formats/runners/PytestLines.h"
+#include "formats/runners/pytest/PytestLines.h"
 
 #include "text/ByteBlock.h"
 #include "text/Pattern.h"

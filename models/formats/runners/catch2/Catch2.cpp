@@ -1,7 +1,7 @@
 // The console reporter of Catch2, versions 2 and 3. It prints nothing, not even its header, until a test fails.
 
-#include "formats/commands/ToolCommands.h"
 #include "formats/runners/Runner.h"
+#include "formats/runners/catch2/Catch2Commands.h"
 #include "formats/stacks/FrameFormats.h"
 
 namespace flakescope {

@@ -2,7 +2,7 @@
 
 #include "formats/Format.h"
 #include "formats/TestNames.h"
-#include "formats/commands/ToolCommands.h"
+#include "formats/runners/googletest/GoogleTestCommands.h"
 #include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
 #include "text/ByteBlock.h"

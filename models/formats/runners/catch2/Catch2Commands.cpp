@@ -1,4 +1,3 @@
-#include "formats/commands/ToolCommands.h"
 
 namespace flakescope {
 namespace {

@@ -1,6 +1,6 @@
-#include "formats/runners/PytestReport.h"
+#include "formats/runners/pytest/PytestReport.h"
 
-#include "formats/runners/PytestLines.h"
+#include "formats/runners/pytest/PytestLines.h"
 #include "run/Limits.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "formats/runners/GoRuntime.h"
+#include "formats/runners/go/GoRuntime.h"
 
 namespace flakescope {
 namespace {

@@ -1,5 +1,6 @@
+#include "formats/runners/go/GoTestCommands.h"
+
 #include "formats/commands/Programs.h"
-#include "formats/commands/ToolCommands.h"
 #include "text/Pattern.h"
 #include "text/Strings.h"
 

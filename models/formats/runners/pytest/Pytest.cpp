@@ -1,11 +1,11 @@
 // pytest in every verbosity, with xdist, reruns and subtests.
 
 #include "formats/Format.h"
-#include "formats/commands/ToolCommands.h"
-#include "formats/runners/PytestLines.h"
-#include "formats/runners/PytestReport.h"
-#include "formats/runners/PytestWorkers.h"
 #include "formats/runners/PythonTests.h"
+#include "formats/runners/pytest/PytestCommands.h"
+#include "formats/runners/pytest/PytestLines.h"
+#include "formats/runners/pytest/PytestReport.h"
+#include "formats/runners/pytest/PytestWorkers.h"
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
+#include "formats/runners/surefire/SurefireCommands.h"
+
 #include "formats/commands/Programs.h"
-#include "formats/commands/ToolCommands.h"
 
 namespace flakescope {
 namespace {

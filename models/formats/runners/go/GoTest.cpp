@@ -1,9 +1,9 @@
 // go test. Each package is a session. With -v a test's messages come before its result, and otherwise after it.
 
-#include "formats/commands/ToolCommands.h"
 #include "formats/prefixes/GoEvents.h"
-#include "formats/runners/GoRuntime.h"
 #include "formats/runners/Runner.h"
+#include "formats/runners/go/GoRuntime.h"
+#include "formats/runners/go/GoTestCommands.h"
 #include "formats/stacks/FrameFormats.h"
 
 namespace flakescope {

@@ -1,4 +1,4 @@
-#include "formats/runners/PytestWorkers.h"
+#include "formats/runners/pytest/PytestWorkers.h"
 
 #include "formats/Format.h"
 
