@@ -4,6 +4,8 @@
 
 #include "formats/SessionLog.h"
 
+#include <functional>
+
 namespace flakescope {
 
 /// The name without its parameters: "a.py::t[1]" is "a.py::t", and "ib/md.fork/2" is "md.fork".

@@ -1,4 +1,6 @@
 
+#include "formats/runners/catch2/Catch2Commands.h"
+
 namespace flakescope {
 namespace {
 
