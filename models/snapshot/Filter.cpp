@@ -43,7 +43,9 @@ std::vector<RunLine> atOutcomes(std::span<const RunId> runs) {
 
 bool Filter::admits(const Collection& collection, RunId id) const {
     const AnalysedRun& run = collection[id];
-    const auto isInGroup = [&](GroupId one) { return collection.grouping.withId(group) == one; };
+    const auto isInGroup = [&](GroupId one) {
+        return collection[one].answersTo(group) && collection.grouping.withId(group) == one;
+    };
     return (!outcome || run.outcome == outcome) && (!choice || choice->paths.contains(run.path)) &&
            std::ranges::all_of(facets,
                                [&](const auto& facet) { return facet.second.contains(run.facet(facet.first)); }) &&

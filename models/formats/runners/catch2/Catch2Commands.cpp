@@ -1,4 +1,3 @@
-
 #include "formats/runners/catch2/Catch2Commands.h"
 
 namespace flakescope {
