@@ -11,6 +11,13 @@
 #include <cmath>
 
 namespace flakescope {
+namespace {
+
+bool isByTabKey(Qt::FocusReason reason) {
+    return reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason;
+}
+
+} // namespace
 
 ChartView::ChartView(Navigator& navigator, const QString& name, QWidget* parent)
     : QWidget(parent), m_navigator(navigator) {
@@ -20,8 +27,9 @@ ChartView::ChartView(Navigator& navigator, const QString& name, QWidget* parent)
     connect(&navigator, &Navigator::selectionChanged, this, qOverload<>(&QWidget::update));
 }
 
-void ChartView::setChart(std::unique_ptr<Chart> chart) {
+void ChartView::setChart(std::unique_ptr<Chart> chart, std::shared_ptr<const Collection> owner) {
     m_chart = std::move(chart);
+    LatestJob::discard(std::exchange(m_owner, std::move(owner)));
     layOut();
 }
 
@@ -45,9 +53,7 @@ bool ChartView::event(QEvent* event) {
     } else if (event->type() == QEvent::Leave) {
         m_hovered = {};
         update();
-    } else if (event->type() == QEvent::FocusIn &&
-               static_cast<QFocusEvent*>(event)->reason() <= Qt::BacktabFocusReason &&
-               static_cast<QFocusEvent*>(event)->reason() != Qt::MouseFocusReason) {
+    } else if (event->type() == QEvent::FocusIn && isByTabKey(static_cast<QFocusEvent*>(event)->reason())) {
         m_cursor = {};
         moveCursor({1, 0});
     }
@@ -68,8 +74,8 @@ void ChartView::paintEvent(QPaintEvent* event) {
     };
     if (!m_hovered.isNull())
         ring(m_hovered, Qt::NoPen, QColor(style.accent.red(), style.accent.green(), style.accent.blue(), 32));
-    if (const std::optional<RunId> run = m_navigator.run()) {
-        if (const std::optional<QRectF> area = m_chart->areaOf({*run, {.line = m_navigator.selection().line}}))
+    if (const std::optional<RunLine> place = m_owner ? m_navigator.selection().placeIn(*m_owner) : std::nullopt) {
+        if (const std::optional<QRectF> area = m_chart->areaOf(*place))
             ring(*area, QPen(style.text, 1.5), Qt::NoBrush);
     }
     if (hasFocus() && m_showsCursor)
@@ -103,14 +109,15 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event) {
 
 void ChartView::activate(const Target& target) {
     const Pick pick = target.pick();
+    const std::shared_ptr<const Collection> owner = m_owner; // selecting may replace the chart
     if (m_handler)
         m_handler(pick);
     else if (pick.group)
-        m_navigator.selectGroup(*pick.group, View::Crashes);
+        m_navigator.selectGroup(*owner, *pick.group, View::Crashes);
     else if (pick.label.empty() && pick.runs.size() == 1)
-        m_navigator.selectRun(pick.runs[0]);
+        m_navigator.selectRun(*owner, pick.runs[0]);
     else
-        m_navigator.selectRuns(pick.runs, pick.label, m_viewForRuns);
+        m_navigator.selectRuns(*owner, pick.runs, pick.label, m_viewForRuns);
 }
 
 void ChartView::moveCursor(const QPoint& direction) {

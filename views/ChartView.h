@@ -15,7 +15,8 @@ class ChartView : public QWidget {
 public:
     ChartView(Navigator& navigator, const QString& name, QWidget* parent = nullptr);
 
-    void setChart(std::unique_ptr<Chart> chart);
+    /// `owner` is the collection that the chart's picks refer to. It may be null if there is a pick handler.
+    void setChart(std::unique_ptr<Chart> chart, std::shared_ptr<const Collection> owner);
     const Chart* chart() const { return m_chart.get(); }
     /// The view to bring up when several runs are picked.
     void setViewForRuns(View view) { m_viewForRuns = view; }
@@ -40,6 +41,7 @@ private:
 
     Navigator& m_navigator;
     std::unique_ptr<Chart> m_chart;
+    std::shared_ptr<const Collection> m_owner;
     std::optional<View> m_viewForRuns;
     std::function<void(const Pick&)> m_handler;
     QRectF m_hovered;

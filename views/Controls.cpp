@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QMenu>
 #include <QPainter>
 #include <QProgressBar>
 #include <QScrollArea>
@@ -18,20 +19,6 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(palette().color(foregroundRole()));
     painter.drawText(contentsRect(), static_cast<int>(alignment()),
                      fontMetrics().elidedText(text(), m_mode, contentsRect().width() + 1));
-}
-
-QLabel* richLabel(const std::function<void(const QString&)>& onLink) {
-    auto* label = new QLabel;
-    label->setTextFormat(Qt::RichText);
-    label->setWordWrap(true);
-    label->setMinimumWidth(1); // a long name without spaces must not widen the window
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    if (onLink) {
-        label->setTextInteractionFlags(Qt::TextBrowserInteraction);
-        // Queued, since following a link often replaces the label's text.
-        QObject::connect(label, &QLabel::linkActivated, label, onLink, Qt::QueuedConnection);
-    }
-    return label;
 }
 
 QLabel* hintLabel(const QString& text) {
@@ -58,6 +45,21 @@ QToolButton* toolButton(const QString& text, const QString& description, const s
     button->setAutoRaise(true);
     QObject::connect(button, &QToolButton::clicked, button, onClick);
     return button;
+}
+
+QToolButton* menuButton(const QString& text, const QString& description, QMenu* menu) {
+    QToolButton* button = toolButton(text + ' ', description, [] {}); // the space is room for the arrow
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
+}
+
+void addLazyMenu(QMenu* parent, const QString& title, const std::function<void(QMenu*)>& fill) {
+    QMenu* menu = parent->addMenu(title);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
+        if (menu->isEmpty())
+            fill(menu);
+    });
 }
 
 QComboBox* comboBox(const QString& name, const QStringList& items, const std::function<void()>& onChoice) {

@@ -8,6 +8,7 @@
 
 class QBoxLayout;
 class QComboBox;
+class QMenu;
 class QProgressBar;
 class QScrollArea;
 class QToolButton;
@@ -30,13 +31,14 @@ private:
     Qt::TextElideMode m_mode;
 };
 
-/// Wrapped rich text. Its links, also reachable by keyboard, call `onLink`.
-QLabel* richLabel(const std::function<void(const QString&)>& onLink = {});
 /// Wrapped plain text in the colour of secondary text.
 QLabel* hintLabel(const QString& text = {});
 void scaleFont(QWidget* widget, double factor, bool bold = false);
 
 QToolButton* toolButton(const QString& text, const QString& description, const std::function<void()>& onClick);
+QToolButton* menuButton(const QString& text, const QString& description, QMenu* menu);
+/// There can be thousands of entries, so the menu is filled only when it opens.
+void addLazyMenu(QMenu* parent, const QString& title, const std::function<void(QMenu*)>& fill);
 QComboBox* comboBox(const QString& name, const QStringList& items, const std::function<void()>& onChoice);
 /// Keeps the current item if it is still there.
 void refill(QComboBox* box, const QStringList& items);

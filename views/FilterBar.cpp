@@ -34,14 +34,17 @@ FilterBar::FilterBar(Navigator& navigator)
             filter.outcome = index == 0 ? std::nullopt : std::optional(kOutcomes.at(static_cast<size_t>(index) - 1));
         });
     });
-    m_facets = toolButton({}, tr("Filter by facet"), [] {});
-    m_facets->setMenu(m_facetMenu);
-    m_facets->setPopupMode(QToolButton::InstantPopup);
+    m_facets = menuButton({}, tr("Filter by facet"), m_facetMenu);
     m_facets->setAutoRaise(false);
     m_facets->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     connect(m_facetMenu, &QMenu::aboutToShow, this, &FilterBar::fillFacetMenu);
     m_group = comboBox(tr("Filter by group"), {}, [this] {
-        change([&](Filter& filter) { filter.group = m_groupIds.at(static_cast<size_t>(m_group->currentIndex())); });
+        if (const auto index = static_cast<size_t>(m_group->currentIndex()); index < m_groupIds.size()) {
+            change([&](Filter& filter) { filter.group = m_groupIds[index]; });
+        } else { // the note on groups that are not listed
+            showFilter();
+            focusText();
+        }
     });
     m_group->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_group->setMinimumContentsLength(16);
@@ -70,7 +73,8 @@ void FilterBar::showFilter() {
     const SharedSnapshot& snapshot = m_navigator.workspace().snapshot();
     if (!m_typingPause.isActive() && m_text->text() != qt(filter.text))
         m_text->setText(qt(filter.text));
-    m_outcome->setCurrentIndex(filter.outcome ? static_cast<int>(*filter.outcome) + 1 : 0);
+    m_outcome->setCurrentIndex(
+        filter.outcome ? static_cast<int>(std::ranges::find(kOutcomes, *filter.outcome) - kOutcomes.begin()) + 1 : 0);
     m_clear->setVisible(!filter.isEmpty());
     if (!snapshot)
         return;
@@ -83,14 +87,19 @@ void FilterBar::showFilter() {
     constexpr size_t kMostGroups = 200;
     QStringList titles{tr("Any group")};
     m_groupIds = {""};
+    const std::optional<GroupId> chosen = collection.grouping.withId(filter.group);
+    const std::string chosenId = chosen ? collection[*chosen].id : filter.group;
     for (const Group& group : collection.grouping.groups) {
-        if (m_groupIds.size() <= kMostGroups || group.id == filter.group) {
+        if (m_groupIds.size() <= kMostGroups || group.id == chosenId) {
             m_groupIds.push_back(group.id);
             titles << oneLine(group.title);
         }
     }
+    if (const size_t left = collection.grouping.groups.size() + 1 - m_groupIds.size(); left > 0)
+        titles << tr("%1 not listed: filter by text").arg(qt(counted(left, "rarer group")));
     refill(m_group, titles);
-    m_group->setCurrentIndex(static_cast<int>(std::ranges::find(m_groupIds, filter.group) - m_groupIds.begin()));
+    const auto shown = std::ranges::find(m_groupIds, chosenId);
+    m_group->setCurrentIndex(shown == m_groupIds.end() ? -1 : static_cast<int>(shown - m_groupIds.begin()));
 }
 
 void FilterBar::fillFacetMenu() {

@@ -46,6 +46,18 @@ protected:
     }
 };
 
+/// Ascending. QItemSelectionModel::selectedRows() takes quadratic time when the rows are scattered.
+std::vector<int> selectedRowsOf(const QTableView& view) {
+    std::vector<int> rows;
+    for (const QItemSelectionRange& range : view.selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            rows.push_back(row);
+    }
+    std::ranges::sort(rows);
+    rows.erase(std::ranges::unique(rows).begin(), rows.end());
+    return rows;
+}
+
 /// Carries the selection and the top row over a new table, by the text of their first cells: rows may have come or
 /// gone above them.
 class PlaceKeeper : public QObject {
@@ -60,8 +72,8 @@ private:
 
     void remember() {
         m_selected.clear();
-        for (const QModelIndex& index : m_view->selectionModel()->selectedRows())
-            m_selected << keyOf(index.row());
+        for (const int row : selectedRowsOf(*m_view))
+            m_selected << keyOf(row);
         m_current = keyOf(m_view->currentIndex().row());
         m_top = m_view->rowAt(0) > 0 ? keyOf(m_view->rowAt(0)) : QString();
     }
@@ -77,8 +89,12 @@ private:
         }
         QItemSelection selection;
         for (const QString& key : m_selected) {
-            if (const int row = rows.value(key, -1); row >= 0)
-                selection.select(model.index(row, 0), model.index(row, model.columnCount() - 1));
+            const int row = rows.value(key, -1);
+            if (row < 0)
+                continue;
+            const int top =
+                !selection.isEmpty() && selection.last().bottom() == row - 1 ? selection.takeLast().top() : row;
+            selection.select(model.index(top, 0), model.index(row, model.columnCount() - 1));
         }
         m_view->setAutoScroll(false);
         m_view->selectionModel()->setCurrentIndex(model.index(rows.value(m_current, -1), 0),
@@ -153,7 +169,6 @@ void TableView::fitColumns() {
 }
 
 void TableView::highlight(std::optional<size_t> item) {
-
     const QModelIndex index =
         item ? m_model.index(m_model.rowOf(*item), std::max(currentIndex().column(), 0)) : QModelIndex();
     if (index.isValid() && selectionModel()->isSelected(index))
@@ -174,10 +189,10 @@ void TableView::currentChanged(const QModelIndex& current, const QModelIndex& pr
 void TableView::keyPressEvent(QKeyEvent* event) {
     if (event->matches(QKeySequence::Copy)) {
         QStringList lines;
-        for (const QModelIndex& index : selectionModel()->selectedRows()) {
+        for (const int row : selectedRowsOf(*this)) {
             QStringList cells;
             for (int column = 0; column < m_model.columnCount(); ++column)
-                cells << index.siblingAtColumn(column).data().toString();
+                cells << m_model.index(row, column).data().toString();
             lines << cells.join('\t');
         }
         QGuiApplication::clipboard()->setText(lines.join('\n'));

@@ -15,7 +15,7 @@ void TimelineView::setData(std::shared_ptr<const TimelineData> points) {
         m_timeline->data().snapshot->collection().paths == now.collection().paths)
         chart->show(m_timeline->shown());
     m_timeline = chart.get();
-    setChart(std::move(chart));
+    setChart(std::move(chart), now.sharedCollection());
 }
 
 void TimelineView::zoom(double factor, std::optional<double> around) {
@@ -44,7 +44,6 @@ void TimelineView::filterToShown() {
 
 void TimelineView::filterTo(Span1d span) {
     // By the runs of the whole collection, so that the range still holds when the rest of the filter changes.
-
     const Collection& all = m_timeline->data().snapshot->collection();
     const Pick pick = m_timeline->pickBetween(span);
     if (pick.runs.empty())

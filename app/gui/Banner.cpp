@@ -12,34 +12,57 @@
 namespace flakescope {
 
 Banner::Banner(Workspace& workspace)
-    : m_workspace(workspace), m_text(new QLabel), m_progress(progressBar(tr("Progress of reading"))),
-      m_button(new QPushButton) {
+    : m_workspace(workspace), m_problemText(new QLabel), m_loadingText(new QLabel),
+      m_progress(progressBar(tr("Progress of reading"))), m_cancel(new QPushButton) {
     setAccessibleName(tr("Banner"));
-    m_text->setTextFormat(Qt::PlainText);
-    m_text->setWordWrap(true);
-    m_text->setMinimumWidth(1);
-    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QBoxLayout* line = row({m_text, m_progress, m_button}, kMargin);
-    line->setStretchFactor(m_text, 1);
-    QBoxLayout* layout = column(this);
-    layout->addLayout(line);
-    layout->addWidget(rule());
+    m_problemText->setAccessibleName(tr("Problems"));
+    m_loadingText->setAccessibleName(tr("State of reading"));
+    auto* dismiss = new QPushButton(tr("Dismiss"));
+    dismiss->setAccessibleName(tr("Dismiss the problems"));
+    column(this);
+    m_problemStrip = addStrip(m_problemText, nullptr, dismiss);
+    m_loadingStrip = addStrip(m_loadingText, m_progress, m_cancel);
     hide();
 
     m_ticker.setInterval(80); // a load that is over sooner does not make the window flicker
     connect(&m_ticker, &QTimer::timeout, this, &Banner::showProgress);
     connect(&workspace, &Workspace::loadingChanged, this, &Banner::followLoading);
-    connect(&workspace, &Workspace::loadFailed, this, &Banner::showProblem);
-    connect(&workspace, &Workspace::loadFailed, this, [this] { m_isOfLoading = true; });
+    connect(&workspace, &Workspace::problemFound, this, &Banner::showProblem);
+    connect(&workspace, &Workspace::loadFailed, this, [this](const QString& message) {
+        m_loadProblem = message;
+        showProblems();
+    });
     connect(&workspace, &Workspace::opened, this, [this] {
-        if (m_isOfLoading)
-            hide();
+        m_loadProblem.clear();
+        showProblems();
     });
-    connect(m_button, &QPushButton::clicked, this, [this] {
-        if (!m_showsProblem)
-            m_workspace.cancel();
-        hide();
+    connect(dismiss, &QPushButton::clicked, this, [this] {
+        m_problems.clear();
+        m_loadProblem.clear();
+        showProblems();
     });
+    connect(m_cancel, &QPushButton::clicked, this, [this] {
+        m_workspace.cancel();
+        setStripVisible(m_loadingStrip, false);
+    });
+}
+
+QWidget* Banner::addStrip(QLabel* text, QWidget* middle, QPushButton* button) {
+    text->setTextFormat(Qt::PlainText);
+    text->setWordWrap(true);
+    text->setMinimumWidth(1);
+    text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    QBoxLayout* line = row({text, middle, button}, kMargin);
+    line->setStretchFactor(text, 1);
+    QWidget* strip = toolStrip(line);
+    layout()->addWidget(strip);
+    strip->hide();
+    return strip;
+}
+
+void Banner::setStripVisible(QWidget* strip, bool isVisible) {
+    strip->setVisible(isVisible);
+    setVisible(!m_problemStrip->isHidden() || !m_loadingStrip->isHidden());
 }
 
 void Banner::follow(const Watcher& watcher) {
@@ -48,22 +71,18 @@ void Banner::follow(const Watcher& watcher) {
     connect(&m_workspace, &Workspace::snapshotChanged, this, &Banner::showWaiting);
 }
 
-bool Banner::isWaiting() const {
-    return m_watcher && m_watcher->isOn() && m_workspace.snapshot() &&
-           m_workspace.snapshot()->collection().runs.empty();
-}
-
 void Banner::showWaiting() {
-    if ((m_showsProblem && !isHidden()) || (m_workspace.isLoading() && !(m_watcher && m_watcher->isReloading())))
+    if (m_workspace.isLoading() && !(m_watcher && m_watcher->isReloading()))
         return;
-    m_showsProblem = false;
-    if (isWaiting()) {
-        m_text->setText(tr("Waiting for logs in %1. They appear here as they are written.")
-                            .arg(oneLine(m_workspace.snapshot()->collection().title())));
-        m_button->setText(tr("Dismiss"));
+    const SharedSnapshot& snapshot = m_workspace.snapshot();
+    const bool isWaiting = m_watcher && m_watcher->isOn() && snapshot && snapshot->collection().runs.empty();
+    if (isWaiting) {
+        m_loadingText->setText(tr("Waiting for logs in %1. They appear here as they are written.")
+                                   .arg(oneLine(snapshot->collection().title())));
+        m_cancel->setText(tr("Dismiss"));
         m_progress->hide();
     }
-    setVisible(isWaiting());
+    setStripVisible(m_loadingStrip, isWaiting);
 }
 
 void Banner::followLoading() {
@@ -80,23 +99,27 @@ void Banner::showProgress() {
         return;
     const LoadProgress& progress = m_workspace.progress();
     showShare(m_progress, progress.bytes, progress.totalBytes);
-    m_text->setText(progress.totalFiles == 0
-                        ? tr("Looking for logs…")
-                        : tr("Reading: %1 of %2, %3 MB")
-                              .arg(qt(withCommas(progress.files)), qt(counted(progress.totalFiles, "file")),
-                                   qt(withCommas(progress.bytes / 1'000'000))));
-    m_button->setText(tr("Cancel"));
-    m_showsProblem = false;
-    show();
+    m_loadingText->setText(progress.totalFiles == 0
+                               ? tr("Looking for logs…")
+                               : tr("Reading: %1 of %2, %3 MB")
+                                     .arg(qt(withCommas(progress.files)), qt(counted(progress.totalFiles, "file")),
+                                          qt(withCommas(progress.bytes / 1'000'000))));
+    m_cancel->setText(tr("Cancel"));
+    setStripVisible(m_loadingStrip, true);
 }
 
 void Banner::showProblem(const QString& message) {
-    m_text->setText("⚠ " + message);
-    m_button->setText(tr("Dismiss"));
-    m_showsProblem = true;
-    m_isOfLoading = false;
-    m_progress->hide();
-    show();
+    if (!m_problems.contains(message))
+        m_problems << message;
+    showProblems();
+}
+
+void Banner::showProblems() {
+    QStringList lines = m_problems;
+    if (!m_loadProblem.isEmpty())
+        lines << m_loadProblem;
+    m_problemText->setText("⚠ " + lines.join("\n⚠ "));
+    setStripVisible(m_problemStrip, !lines.isEmpty());
 }
 
 } // namespace flakescope

@@ -13,31 +13,36 @@ namespace flakescope {
 
 class Watcher;
 
-/// The strip above the views: the progress of loading with a way to cancel it, or what went wrong.
+/// The strips above the views: what went wrong, and below it the progress of loading with a way to cancel it.
 class Banner : public QWidget {
     Q_OBJECT
 
 public:
     explicit Banner(Workspace& workspace);
-    /// Plain text, until it is dismissed.
+    /// Plain text. It stays, beside any others, until it is dismissed.
     void showProblem(const QString& message);
     /// Keeps quiet about the watcher's reloads, and says when it waits for a first log.
     void follow(const Watcher& watcher);
 
 private:
+    QWidget* addStrip(QLabel* text, QWidget* middle, QPushButton* button);
+    void setStripVisible(QWidget* strip, bool isVisible);
+    void showProblems();
     void showWaiting();
-    bool isWaiting() const;
     void followLoading();
     void showProgress();
 
     Workspace& m_workspace;
     const Watcher* m_watcher = nullptr;
-    QLabel* m_text;
+    QStringList m_problems;
+    QString m_loadProblem; ///< it is over once logs have been read
+    QLabel* m_problemText;
+    QLabel* m_loadingText;
     QProgressBar* m_progress;
-    QPushButton* m_button;
-    QTimer m_ticker;
-    bool m_showsProblem = false;
-    bool m_isOfLoading = false; ///< the problem is over once something else is open
+    QPushButton* m_cancel;
+    QWidget* m_problemStrip = nullptr;
+    QWidget* m_loadingStrip = nullptr;
+    QTimer m_ticker{this};
 };
 
 } // namespace flakescope

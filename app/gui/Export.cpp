@@ -3,7 +3,9 @@
 #include "app/gui/Banner.h"
 #include "report/ComparisonReport.h"
 #include "report/SaveFile.h"
+#include "tables/LatestJob.h"
 #include "tables/QtText.h"
+#include "tables/SuspectSearch.h"
 #include "text/Strings.h"
 #include "views/charts/ComparisonBars.h"
 #include "views/pdf/Pdf.h"
@@ -46,18 +48,15 @@ void save(const QString& path, std::string_view bytes) {
 
 } // namespace
 
-Exportable exportableSummary(const SharedSnapshot& snapshot) {
-    // Looked for on the exporting thread, once, so that a report has them even if the window does not yet.
-    const std::shared_future<Suspects> suspects =
-        std::async(std::launch::deferred, [snapshot] { return findSuspects(*snapshot); });
-    return {
-        [snapshot, suspects](const Extent& extent) { return summaryDocument({*snapshot, &suspects.get()}, extent); },
-        [snapshot, suspects](Figure figure) { return summaryFigures(snapshot, &suspects.get())(figure); },
-        fileNameOf(shortened(snapshot->collection().title(), 100) + "-summary"),
-        snapshot->filter().isEmpty() ? QString()
-                                     : Exporter::tr("filtered to %1 of %2")
-                                           .arg(qt(withCommas(snapshot->runs().size())),
-                                                qt(counted(snapshot->collection().runs.size(), "run")))};
+Exportable exportableSummary(const std::shared_ptr<SuspectSearch>& search) {
+    const SharedSnapshot& snapshot = search->snapshot();
+    return {[search](const Extent& extent) { return summaryDocument({*search->snapshot(), search->find()}, extent); },
+            [search](Figure figure) { return summaryFigures(search->snapshot(), search->find())(figure); },
+            fileNameOf(shortened(snapshot->collection().title(), 100) + "-summary"),
+            snapshot->filter().isEmpty() ? QString()
+                                         : Exporter::tr("filtered to %1 of %2")
+                                               .arg(qt(withCommas(snapshot->runs().size())),
+                                                    qt(counted(snapshot->collection().runs.size(), "run")))};
 }
 
 Exportable exportableComparison(const std::shared_ptr<const Comparison>& comparison) {
@@ -119,11 +118,6 @@ void Exporter::askAndSave(const QString& title, const QString& kind, const QStri
 void Exporter::start(std::function<std::string()> work, std::function<void(const std::string&)> done) {
     m_window.statusBar()->showMessage(tr("Exporting…"));
     auto* job = new LatestJob(this); // one each, since a later export must not silence an earlier one
-    connect(job, &LatestJob::failed, this, [this, job](const QString& cause) {
-        job->deleteLater();
-        m_window.statusBar()->clearMessage();
-        m_banner.showProblem(tr("Nothing was exported: %1").arg(cause));
-    });
     const auto ended = std::make_shared<std::promise<void>>();
     m_underWay.push_back(ended->get_future());
     job->start(
@@ -134,6 +128,11 @@ void Exporter::start(std::function<std::string()> work, std::function<void(const
         [job, done = std::move(done)](const std::string& result) {
             job->deleteLater();
             done(result);
+        },
+        [this, job](const QString& cause) {
+            job->deleteLater();
+            m_window.statusBar()->clearMessage();
+            m_banner.showProblem(tr("Nothing was exported: %1").arg(cause));
         });
 }
 

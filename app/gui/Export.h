@@ -12,6 +12,7 @@ class QMainWindow;
 namespace flakescope {
 
 class Banner;
+class SuspectSearch;
 struct Comparison;
 
 /// Something to export. Its functions run on another thread, so they own all that they use.
@@ -22,8 +23,8 @@ struct Exportable {
     QString scope; ///< for the dialog's title, if it is not everything: "filtered to 100 of 201 runs"
 };
 
-/// Of the runs that the snapshot's filter admits.
-Exportable exportableSummary(const SharedSnapshot& snapshot);
+/// Of the runs in the search's snapshot, with their suspects.
+Exportable exportableSummary(const std::shared_ptr<SuspectSearch>& search);
 
 Exportable exportableComparison(const std::shared_ptr<const Comparison>& comparison);
 

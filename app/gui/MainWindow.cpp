@@ -124,7 +124,7 @@ void MainWindow::pasteBacktrace(const QString& text) {
         return;
     }
     if (m_stack->currentWidget() == m_welcome)
-        m_stack->setCurrentIndex(m_stack->addWidget(new DiffPane(m_navigator)));
+        m_stack->setCurrentIndex(m_stack->addWidget(new DiffPane(m_workspace)));
     qobject_cast<DiffPane*>(m_stack->currentWidget())->paste(text);
 }
 

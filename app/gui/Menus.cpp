@@ -77,7 +77,7 @@ void MainWindow::addFileMenu() {
     auto* exporter = new Exporter(*this, *m_banner, [this] {
         if (const auto& shown = findChild<ComparePage*>()->comparison(); shown && m_navigator.view() == View::Compare)
             return exportableComparison(shown);
-        return exportableSummary(m_workspace.snapshot());
+        return exportableSummary(m_workspace.suspects().search());
     });
     auto* exportButton = new QToolButton;
     auto* exports = new QMenu(exportButton);
@@ -174,10 +174,10 @@ void MainWindow::addGoMenu() {
     addCommand(menu, tr("Next &Run"), tr("Alt+Down"), [this] { m_logPane->stepRun(1); });
     addCommand(menu, tr("Previous R&un"), tr("Alt+Up"), [this] { m_logPane->stepRun(-1); });
     addCommand(menu, tr("Go to &Line…"), tr("Ctrl+G"), [this] {
-        const std::optional<RunId> run = m_navigator.run();
         bool accepted = false;
         const int line =
-            run ? QInputDialog::getInt(this, tr("Go to Line"), tr("Line:"),
+            m_logPane->isVisible()
+                ? QInputDialog::getInt(this, tr("Go to Line"), tr("Line:"),
                                        static_cast<int>(m_logPane->view().currentLine()), 1, INT_MAX, 1, &accepted)
                 : 0;
         if (accepted)

@@ -1,14 +1,15 @@
 #include "app/gui/Settings.h"
 
+#include <array>
+
 namespace flakescope {
 namespace {
 
 constexpr int kVersion = 1;
 constexpr qsizetype kMostRecent = 10;
 
-QStringList themeNames() {
-    return {"system", "light", "dark"};
-}
+constexpr std::array<std::pair<Theme, const char*>, 3> kThemeNames{
+    {{Theme::System, "system"}, {Theme::Light, "light"}, {Theme::Dark, "dark"}}};
 
 } // namespace
 
@@ -33,10 +34,17 @@ void Settings::clearRecent() {
 }
 
 Theme Settings::theme() const {
-    return static_cast<Theme>(std::max<qsizetype>(themeNames().indexOf(m_store.value("theme").toString()), 0));
+    for (const auto& [theme, name] : kThemeNames) {
+        if (m_store.value("theme").toString() == name)
+            return theme;
+    }
+    return Theme::System;
 }
 void Settings::setTheme(Theme theme) {
-    m_store.setValue("theme", themeNames().at(static_cast<int>(theme)));
+    for (const auto& [known, name] : kThemeNames) {
+        if (known == theme)
+            m_store.setValue("theme", name);
+    }
 }
 bool Settings::wrapsLines() const {
     return m_store.value("wrapLines").toBool();

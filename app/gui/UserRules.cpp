@@ -1,13 +1,14 @@
 #include "app/gui/UserRules.h"
 
 #include "app/gui/Banner.h"
+#include "app/gui/GroupEditsFile.h"
 #include "report/SaveFile.h"
 #include "tables/QtText.h"
 #include "text/Strings.h"
 
+#include <QEvent>
 #include <QFileDialog>
 #include <QMenu>
-#include <QStandardPaths>
 
 namespace flakescope {
 namespace {
@@ -26,13 +27,22 @@ QString describe(const GroupEdit& edit, const SharedSnapshot& snapshot) {
                                : UserRules::tr("The name “%1”").arg(oneLine(edit.name));
 }
 
+/// The one at `position` if it is equal, else the last that is. Returns whether there was one.
+bool removeOne(std::vector<GroupEdit>& edits, const GroupEdit& edit, size_t position = SIZE_MAX) {
+    if (position >= edits.size() || edits[position] != edit)
+        position = static_cast<size_t>(edits.rend() - std::find(edits.rbegin(), edits.rend(), edit)) - 1;
+    if (position >= edits.size())
+        return false;
+    edits.erase(edits.begin() + static_cast<ptrdiff_t>(position));
+    return true;
+}
+
 } // namespace
 
 UserRules::UserRules(QWidget& window, Workspace& workspace, Banner& banner, QMenu& menu)
     : QObject(&window), m_window(window), m_workspace(workspace), m_banner(banner) {
     load();
-    QAction* undoLast = menu.addAction(tr("&Undo Group Edit"), QKeySequence::Undo, this,
-                                       [this] { undo(m_workspace.groupEdits().size() - 1); });
+    QAction* undoLast = menu.addAction(tr("&Undo Group Edit"), QKeySequence::Undo, this, &UserRules::undoLatest);
     QMenu* undoAny = menu.addMenu(tr("Undo an Earlier Edi&t"));
     connect(undoAny, &QMenu::aboutToShow, this, [this, undoAny] { fillUndoMenu(*undoAny); });
     QAction* exportAll = menu.addAction(tr("E&xport Edits as Rules…"), this, &UserRules::exportEdits);
@@ -43,45 +53,72 @@ UserRules::UserRules(QWidget& window, Workspace& workspace, Banner& banner, QMen
     };
     enable();
     connect(&workspace, &Workspace::groupEditsChanged, this, enable);
-    connect(&workspace, &Workspace::groupEditsChanged, this, &UserRules::store);
+    connect(&workspace, &Workspace::groupsEdited, this, &UserRules::store);
+    window.installEventFilter(this);
 }
 
-QString UserRules::editsFile() {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/flakescope/group-edits.json";
+bool UserRules::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::WindowActivate)
+        load();
+    return false;
 }
 
 void UserRules::load() {
-    if (!QFile::exists(editsFile()))
-        return;
     try {
-        m_workspace.setGroupEdits(readRules(nativePath(editsFile())).groups);
-    } catch (const RulesError& error) {
-        m_mayStore = false;
-        m_banner.showProblem(tr("Your edits of groups were not applied: %1").arg(oneLine(error.what())));
+        m_stored = readGroupEdits();
+        m_readProblem.clear();
+        apply();
+    } catch (const std::runtime_error& error) {
+        if (const QString cause = oneLine(error.what()); std::exchange(m_readProblem, cause) != cause)
+            m_banner.showProblem(tr("Your edits of groups could not be read: %1").arg(cause));
     }
 }
 
-void UserRules::store() {
-    if (!m_mayStore)
-        return m_banner.showProblem(
-            tr("This edit holds only until you quit, since %1 cannot be read. Mend or remove that file.")
-                .arg(editsFile()));
-    QDir().mkpath(QFileInfo(editsFile()).path());
-    if (const std::optional<std::string> error = saveFile(nativePath(editsFile()), rulesText(m_workspace.groupEdits())))
-        m_banner.showProblem(oneLine(*error));
+void UserRules::store(const GroupEdit& edit) {
+    m_own.push_back(edit);
+    m_unsaved.push_back(edit);
+    try {
+        m_stored = changeGroupEdits(
+            [&](std::vector<GroupEdit>& edits) { std::ranges::copy(m_unsaved, std::back_inserter(edits)); });
+        m_unsaved.clear();
+    } catch (const std::runtime_error& error) {
+        m_banner.showProblem(
+            tr("The edit was not saved, and holds only until you quit: %1").arg(oneLine(error.what())));
+    }
+    apply();
+}
+
+void UserRules::apply() {
+    std::vector<GroupEdit> edits = m_stored;
+    edits.insert(edits.end(), m_unsaved.begin(), m_unsaved.end());
+    m_workspace.setGroupEdits(std::move(edits));
 }
 
 void UserRules::fillUndoMenu(QMenu& menu) {
     menu.clear();
-    for (size_t i = m_workspace.groupEdits().size(); i > 0; --i)
-        menu.addAction(withoutMnemonics(describe(m_workspace.groupEdits()[i - 1], m_workspace.snapshot())), this,
-                       [this, i] { undo(i - 1); });
+    for (size_t i = m_workspace.groupEdits().size(); i > 0; --i) {
+        const GroupEdit& edit = m_workspace.groupEdits()[i - 1];
+        menu.addAction(withoutMnemonics(describe(edit, m_workspace.snapshot())), this,
+                       [this, edit, i] { undo(edit, i - 1); });
+    }
 }
 
-void UserRules::undo(size_t index) {
-    std::vector<GroupEdit> edits = m_workspace.groupEdits();
-    edits.erase(edits.begin() + static_cast<ptrdiff_t>(index));
-    m_workspace.setGroupEdits(std::move(edits));
+void UserRules::undoLatest() {
+    const std::vector<GroupEdit>& edits = m_workspace.groupEdits();
+    std::erase_if(m_own, [&](const GroupEdit& own) { return std::ranges::count(edits, own) == 0; }); // undone elsewhere
+    const GroupEdit latest = m_own.empty() ? edits.back() : m_own.back();
+    undo(latest, SIZE_MAX);
+}
+
+void UserRules::undo(const GroupEdit& edit, size_t position) {
+    try {
+        if (position < m_stored.size() || !removeOne(m_unsaved, edit, position - m_stored.size()))
+            m_stored = changeGroupEdits([&](std::vector<GroupEdit>& edits) { removeOne(edits, edit, position); });
+        removeOne(m_own, edit);
+        apply();
+    } catch (const std::runtime_error& error) {
+        m_banner.showProblem(tr("The edit was not undone: %1").arg(oneLine(error.what())));
+    }
 }
 
 void UserRules::exportEdits() {

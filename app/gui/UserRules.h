@@ -18,20 +18,29 @@ public:
     /// Adds its commands to `menu`. The window owns it.
     UserRules(QWidget& window, Workspace& workspace, Banner& banner, QMenu& menu);
 
-    static QString editsFile();
+protected:
+    /// Takes up the edits of other windows when this one becomes active.
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void load();
-    void store();
+    void store(const GroupEdit& edit);
+    void apply();
     void fillUndoMenu(QMenu& menu);
-    void undo(size_t index);
+    /// The last that was made in this window, or else the last of all.
+    void undoLatest();
+    /// `position` is where the edit stood when it was offered; it only tells equal edits apart.
+    void undo(const GroupEdit& edit, size_t position);
     void exportEdits();
     void applyFile();
 
     QWidget& m_window;
     Workspace& m_workspace;
     Banner& m_banner;
-    bool m_mayStore = true; ///< not over a file that could not be read whole
+    std::vector<GroupEdit> m_stored;  ///< as the file was last seen
+    std::vector<GroupEdit> m_unsaved; ///< they follow the stored ones, and go into the file with the next edit
+    std::vector<GroupEdit> m_own;     ///< made in this window
+    QString m_readProblem;            ///< the last, so that it is said once
 };
 
 } // namespace flakescope

@@ -2,6 +2,7 @@
 
 #include "tables/QtText.h"
 #include "views/Controls.h"
+#include "views/RichLabel.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>
@@ -18,8 +19,7 @@ QString exampleFolder() {
     return {};
 }
 
-Welcome::Welcome()
-    : m_recent(richLabel([this](const QString& index) { emit pathChosen(m_paths.value(index.toInt())); })) {
+Welcome::Welcome() : m_recent(new RichLabel(tr("Recent"))) {
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::Base);
     auto* icon = new QLabel;
@@ -46,7 +46,7 @@ Welcome::Welcome()
     QBoxLayout* layout = column(this, 2 * kMargin, kMargin);
     layout->addStretch(3);
     layout->addWidget(icon, 0, Qt::AlignHCenter);
-    for (QLabel* label : {title, hint, m_recent})
+    for (QLabel* label : std::initializer_list<QLabel*>{title, hint, m_recent})
         label->setAlignment(Qt::AlignHCenter);
     layout->addWidget(title);
     layout->addWidget(hint);
@@ -60,12 +60,12 @@ Welcome::Welcome()
 }
 
 void Welcome::setRecent(const QStringList& paths) {
-    m_paths = paths.mid(0, 5);
     QStringList lines{tr("<b>Recent</b>")};
-    for (const QString& path : m_paths)
-        lines << link(QString::number(lines.size() - 1),
-                      fontMetrics().elidedText(path, Qt::ElideMiddle, 600).toHtmlEscaped());
-    m_recent->setText("<p style=\"line-height:140%\">" + lines.join("<br>") + "</p>");
+    Links links;
+    for (const QString& path : paths.mid(0, 5))
+        lines << links.add(fontMetrics().elidedText(path, Qt::ElideMiddle, 600).toHtmlEscaped(),
+                           [this, path] { emit pathChosen(path); });
+    m_recent->setLinkedText("<p style=\"line-height:140%\">" + lines.join("<br>") + "</p>", links);
     m_recent->setVisible(!paths.isEmpty());
 }
 

@@ -2,9 +2,9 @@
 
 #include <QWidget>
 
-class QLabel;
-
 namespace flakescope {
+
+class RichLabel;
 
 /// What the window shows while nothing is open.
 class Welcome : public QWidget {
@@ -20,11 +20,10 @@ signals:
     void pathChosen(const QString& path);
 
 private:
-    QLabel* m_recent;
-    QStringList m_paths;
+    RichLabel* m_recent;
 };
 
-/// The example trials, beside the installed program or in the source tree. Empty if they are in neither.
+/// The example logs, beside the installed program or in the source tree. Empty if they are in neither.
 QString exampleFolder();
 
 } // namespace flakescope

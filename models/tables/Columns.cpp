@@ -78,7 +78,7 @@ void showRuns(TableModel& model, const SharedSnapshot& snapshot, std::vector<Run
     auto columns = columnsOver(std::move(runs));
     columns.sorted(
         TableModel::tr("Outcome"), [run](RunId id) { return wordFor(run(id).outcome); },
-        [run](RunId id) { return static_cast<int>(run(id).outcome); }, false);
+        [run](RunId id) { return std::ranges::find(kOutcomes, run(id).outcome) - kOutcomes.begin(); }, false);
     columns.mark([run](RunId id) { return run(id).outcome; });
     // The runs of a collection are in the order of their paths.
     columns.sorted(
@@ -98,10 +98,8 @@ void showRuns(TableModel& model, const SharedSnapshot& snapshot, std::vector<Run
             [run](RunId id) { return run(id).started.value_or(Timestamp()).instant().time_since_epoch().count(); },
             false);
     }
-    constexpr int kMostFacets = 8;
-    int facets = 0;
     for (const FacetInfo& facet : snapshot->collection().facets) {
-        if ((facet.isUseful() || facet.name == "seed") && ++facets <= kMostFacets)
+        if (facet.isUseful() || facet.name == "seed")
             columns.text(QString::fromStdString(facet.name),
                          [run, name = facet.name](RunId id) { return run(id).facet(name); });
     }
@@ -126,7 +124,8 @@ void showOccurrences(TableModel& model, const SharedSnapshot& snapshot, std::vec
     const size_t size = occurrences.size();
     auto columns = columnsOver(std::move(occurrences));
     const auto all = snapshot->sharedCollection();
-    columns.text(TableModel::tr("Occurrence"), [all](IncidentRef ref) { return (*all)[ref.run].path; });
+    columns.text(TableModel::tr("Occurrence"),
+                 [all](IncidentRef ref) { return (*all)[ref.run].pathOf((*all)[ref].artifact); });
     columns.count(TableModel::tr("Line"), [all](IncidentRef ref) { return (*all)[ref].line; });
 
     model.setTable(size, columns.take());
@@ -137,7 +136,7 @@ void showTests(TableModel& model, std::shared_ptr<const std::vector<TestTally>> 
     Columns columns([tests = std::move(tests)](size_t i) -> const TestTally& { return (*tests)[i]; });
     columns.text(TableModel::tr("Test"), [](const TestTally& test) { return test.name; });
     columns.sorted(
-        TableModel::tr("Verdict"), [](const TestTally& test) { return wordFor(test.health()); },
+        TableModel::tr("Health"), [](const TestTally& test) { return wordFor(test.health()); },
         [](const TestTally& test) { return static_cast<int>(test.health()); }, false);
     columns.mark([](const TestTally& test) {
         return test.crashed > 0     ? Outcome::Crashed

@@ -1,5 +1,7 @@
 #include "tables/LatestJob.h"
 
+#include "tables/QtText.h"
+
 #include <QCoreApplication>
 #include <QFutureWatcher>
 #include <QtConcurrentRun>
@@ -30,7 +32,7 @@ void LatestJob::discard(std::shared_ptr<const void> garbage) {
         pool()->start([held = std::move(garbage)]() mutable { held.reset(); });
 }
 
-void LatestJob::run(std::function<Continuation(const std::stop_token&)> job) {
+void LatestJob::run(std::function<Continuation(const std::stop_token&)> job, OnFailure failed) {
     cancel();
     m_stop = {};
     m_isRunning = true;
@@ -43,12 +45,16 @@ void LatestJob::run(std::function<Continuation(const std::stop_token&)> job) {
             watcher->result()();
         }
     });
-    watcher->setFuture(
-        QtConcurrent::run(pool(), [this, job = std::move(job), stop = m_stop.get_token()]() -> Continuation {
+    watcher->setFuture(QtConcurrent::run(
+        pool(), [job = std::move(job), failed = std::move(failed), stop = m_stop.get_token()]() -> Continuation {
             try {
                 return job(stop);
+            } catch (const std::bad_alloc&) {
+                return [failed] { failed(tr("there is not enough memory")); };
             } catch (const std::exception& error) {
-                return [this, cause = QString::fromUtf8(error.what())] { emit failed(cause); };
+                return [failed, cause = oneLine(error.what())] { failed(cause); };
+            } catch (...) {
+                return [failed] { failed(tr("an unknown error")); };
             }
         }));
 }

@@ -13,15 +13,22 @@ class LatestJob : public QObject {
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    /// Gets the cause, as plain text, and must show it to the user.
+    using OnFailure = std::function<void(const QString&)>;
+
+    explicit LatestJob(QObject* parent) : QObject(parent) {}
     ~LatestJob() override { cancel(); }
 
-    /// `work(stop_token)` must own all that it uses. `done(result)` runs on this object's thread.
+    /// `work(stop_token)` must own all that it uses. Unless the job is stopped, it ends on this object's thread: in
+    /// `done(result)`, or in `failed(cause)` if the work threw.
     template <typename Work, typename Done>
-    void start(Work work, Done done) {
-        run([work = std::move(work), done = std::move(done)](const std::stop_token& stop) -> Continuation {
-            return [done, result = std::make_shared<decltype(work(stop))>(work(stop))] { done(std::move(*result)); };
-        });
+    void start(Work work, Done done, OnFailure failed) {
+        run(
+            [work = std::move(work), done = std::move(done)](const std::stop_token& stop) -> Continuation {
+                return
+                    [done, result = std::make_shared<decltype(work(stop))>(work(stop))] { done(std::move(*result)); };
+            },
+            std::move(failed));
     }
 
     void cancel();
@@ -30,13 +37,9 @@ public:
     /// Lets go of something large on another thread, since freeing it takes time too.
     static void discard(std::shared_ptr<const void> garbage);
 
-signals:
-    /// The work threw.
-    void failed(const QString& cause);
-
 private:
     using Continuation = std::function<void()>;
-    void run(std::function<Continuation(const std::stop_token&)> job);
+    void run(std::function<Continuation(const std::stop_token&)> job, OnFailure failed);
 
     std::stop_source m_stop;
     quint64 m_number = 0;

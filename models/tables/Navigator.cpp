@@ -11,36 +11,12 @@ Navigator::Navigator(Workspace& workspace) : m_workspace(workspace) {
 void Navigator::startAfresh() {
     m_back.clear();
     m_forward.clear();
-    Place first = collection().runs.size() == 1 ? placeAt({RunId(0)}) : Place();
-    first.view = View::Overview;
-    first.filter = {};
-    first.selection.runs.reset();
+    Place first;
+    if (collection().runs.size() == 1)
+        first.selection.moveTo(collection(), {RunId(0)});
     m_place.selection = {};
     arrive(std::move(first));
     emit selectionChanged();
-}
-
-std::optional<RunId> Navigator::run() const {
-    return m_workspace.snapshot() ? collection().runAt(selection().run) : std::nullopt;
-}
-
-std::optional<GroupId> Navigator::group() const {
-    return m_workspace.snapshot() ? collection().grouping.withId(selection().group) : std::nullopt;
-}
-
-std::optional<IncidentRef> Navigator::incident() const {
-    const std::optional<RunId> id = run();
-    if (!id)
-        return std::nullopt;
-    const std::vector<Incident>& incidents = collection()[*id].incidents;
-    std::optional<IncidentRef> found;
-    for (auto at = std::ranges::lower_bound(incidents, selection().line, {}, &Incident::line);
-         at != incidents.end() && at->line == selection().line; ++at) {
-        const IncidentRef ref{*id, static_cast<uint32_t>(at - incidents.begin())};
-        if (!found || collection()[collection().grouping.groupOf(ref)].id == selection().group)
-            found = ref;
-    }
-    return found;
 }
 
 std::vector<RunLine> Navigator::chosenRuns() const {
@@ -55,20 +31,15 @@ std::vector<RunLine> Navigator::chosenRuns() const {
     return chosen;
 }
 
-Navigator::Place Navigator::placeAt(RunLine line) const {
-    const AnalysedRun& run = collection()[line.run];
+Navigator::Place Navigator::placeAt(const Collection& owner, RunLine line) const {
     Place place = m_place;
     Selection& selection = place.selection;
-    if (selection.runs && !selection.runs->paths.contains(run.path))
+    const std::string& path = owner[line.run].path;
+    if (selection.runs && !selection.runs->paths.contains(path))
         selection.runs.reset();
-    selection.run = run.path;
-    selection.line = (line.at.line == 0 && selection.runs ? selection.runs->paths.at(run.path) : line.at).line;
-    if (const std::optional<uint32_t> main = run.mainIncident(); selection.line == 0)
-        selection.line = main ? run.incidents[*main].line : std::max(run.outcomeAt.line, run.firstLine);
-    if (const auto at = std::ranges::find(run.incidents, selection.line, &Incident::line); at != run.incidents.end())
-        selection.group =
-            collection()[collection().grouping.groupOf({line.run, static_cast<uint32_t>(at - run.incidents.begin())})]
-                .id;
+    if (line.at.line == 0 && selection.runs)
+        line.at = selection.runs->paths.at(path);
+    selection.moveTo(owner, line);
     return place;
 }
 
@@ -90,32 +61,30 @@ void Navigator::setFilter(Filter filter) {
         go(std::move(place));
 }
 
-void Navigator::selectRun(RunLine place) {
-    go(placeAt(place));
+void Navigator::selectRun(const Collection& owner, RunLine place) {
+    go(placeAt(owner, place));
 }
 
-void Navigator::selectIncident(IncidentRef incident) {
-    Place place = placeAt({incident.run, collection()[incident].location()});
-    place.selection.group = collection()[collection().grouping.groupOf(incident)].id;
+void Navigator::selectIncident(const Collection& owner, IncidentRef incident) {
+    Place place = placeAt(owner, {incident.run, owner[incident].location()});
+    place.selection.group = owner[owner.grouping.groupOf(incident)].id;
     go(std::move(place));
 }
 
-void Navigator::selectGroup(GroupId group, std::optional<View> view) {
+void Navigator::selectGroup(const Collection& owner, GroupId group, std::optional<View> view) {
     Place place = m_place;
     place.view = view.value_or(place.view);
-    place.selection.group = collection()[group].id;
+    place.selection.group = owner[group].id;
     go(std::move(place));
 }
 
-void Navigator::selectRuns(const std::vector<RunLine>& runs, std::string label, std::optional<View> view) {
-    Place place = runs.empty() ? m_place : placeAt(runs[0]);
-    if (!runs.empty() && runs[0].at.line == 0) { // not the line that earlier selected runs had for it
-        const Place kept = std::exchange(m_place, {});
-        place.selection = placeAt(runs[0]).selection;
-        m_place = kept;
-    }
+void Navigator::selectRuns(const Collection& owner, const std::vector<RunLine>& runs, std::string label,
+                           std::optional<View> view) {
+    Place place = m_place;
+    if (!runs.empty())
+        place.selection.moveTo(owner, runs[0]);
     place.view = view.value_or(place.view);
-    place.selection.runs = chooseRuns(collection(), runs, std::move(label));
+    place.selection.runs = chooseRuns(owner, runs, std::move(label));
     go(std::move(place));
 }
 
@@ -136,25 +105,29 @@ void Navigator::stepIncident(int direction) {
     if (!snapshot || snapshot->groups().empty())
         return;
     const IncidentKind kind = collection()[snapshot->groups()[0].group].kind;
-    const std::optional<RunId> current = run();
+    const std::optional<RunLine> current = selection().placeIn(collection());
     std::vector<IncidentRef> all;
     std::optional<size_t> before; // how many come before the selected line
     bool isOnOne = false;
     for (const RunId id : snapshot->runs()) {
-        if (id == current)
+        const bool isCurrent = current && id == current->run;
+        if (isCurrent)
             before = all.size();
         for (uint32_t index = 0; index < collection()[id].incidents.size(); ++index) {
             const Incident& incident = collection()[IncidentRef{id, index}];
             if (incident.kind != kind)
                 continue;
             all.push_back({id, index});
-            if (id == current && incident.line < selection().line)
+            if (isCurrent && incident.location() < current->at)
                 before = all.size();
-            isOnOne = isOnOne || (id == current && incident.line == selection().line);
+            isOnOne = isOnOne || (isCurrent && incident.location() == current->at);
         }
     }
     if (!all.empty())
-        selectIncident(all[(before.value_or(0) + (direction < 0 ? all.size() - 1 : isOnOne ? 1 : 0)) % all.size()]);
+        selectIncident(collection(), all[(before.value_or(0) + (direction < 0 ? all.size() - 1
+                                                                : isOnOne     ? 1
+                                                                              : 0)) %
+                                         all.size()]);
 }
 
 void Navigator::go(Place place) {

@@ -1,22 +1,15 @@
 #pragma once
 
+#include "tables/Selection.h"
 #include "tables/Workspace.h"
 
 namespace flakescope {
 
 enum class View : uint8_t { Overview, Timeline, Rates, Crashes, Runs, Compare, Search };
 
-/// It names things by path and id, and so outlives a reload.
-struct Selection {
-    std::string run;
-    LineNumber line = 0;
-    std::string group;
-    std::shared_ptr<const RunChoice> runs; ///< those behind the number that was clicked
-
-    bool operator==(const Selection&) const = default;
-};
-
 /// Where the user is: the view, the one selection and the filter, with a way back.
+/// An id means nothing without its collection, and a view may still show an earlier one than the workspace has. So
+/// whatever takes an id takes its `owner` too.
 class Navigator : public QObject {
     Q_OBJECT
 
@@ -26,22 +19,19 @@ public:
     Workspace& workspace() const { return m_workspace; }
     View view() const { return m_place.view; }
     const Selection& selection() const { return m_place.selection; }
-    std::optional<RunId> run() const;
-    std::optional<GroupId> group() const;
-    /// The one at the selected line.
-    std::optional<IncidentRef> incident() const;
-    /// What "next" and "previous" step through: the selected runs that the filter admits.
+    /// What "next" and "previous" step through: the selected runs in the workspace's snapshot.
     std::vector<RunLine> chosenRuns() const;
 
     void show(View view);
     void setFilter(Filter filter);
     /// Keeps the selected runs if this is one of them.
-    void selectRun(RunLine place);
-    void selectIncident(IncidentRef incident);
+    void selectRun(const Collection& owner, RunLine place);
+    void selectIncident(const Collection& owner, IncidentRef incident);
     /// Leaves the log pane as it is.
-    void selectGroup(GroupId group, std::optional<View> view = {});
+    void selectGroup(const Collection& owner, GroupId group, std::optional<View> view = {});
     /// Shows the first of them in the log pane. `label` completes "the runs ...".
-    void selectRuns(const std::vector<RunLine>& runs, std::string label, std::optional<View> view = {});
+    void selectRuns(const Collection& owner, const std::vector<RunLine>& runs, std::string label,
+                    std::optional<View> view = {});
     void forgetRuns();
     void closeRun();
     /// Goes to the next or previous crash of all the runs; where none crashed, failure. Wraps around.
@@ -67,7 +57,7 @@ private:
     };
 
     const Collection& collection() const { return m_workspace.snapshot()->collection(); }
-    Place placeAt(RunLine line) const;
+    Place placeAt(const Collection& owner, RunLine line) const;
     void go(Place place);
     void arrive(Place place);
     void travel(std::vector<Place>& from, std::vector<Place>& to);

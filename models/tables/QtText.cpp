@@ -23,10 +23,6 @@ QString html(const Text& text) {
     return result;
 }
 
-QString link(const QString& target, const QString& htmlText) {
-    return "<a href=\"" + target + "\" style=\"text-decoration:none\">" + htmlText + "</a>";
-}
-
 QString toolTipOf(const QString& plain) {
     const QString style = plain.size() > 160 ? "pre-wrap" : "pre";
     return plain.isEmpty() ? plain

@@ -16,7 +16,6 @@ QString oneLine(std::string_view utf8);
 /// Escaped, for rich text.
 QString html(std::string_view utf8);
 QString html(const Text& text);
-QString link(const QString& target, const QString& htmlText);
 /// Rich text that shows `plain` as it is.
 QString toolTipOf(const QString& plain);
 /// For a menu or a button, where & would mark a shortcut.

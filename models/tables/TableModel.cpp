@@ -35,28 +35,31 @@ void TableModel::setTable(size_t items, std::vector<Column> columns) {
 
 void TableModel::applyOrder() {
     std::iota(m_order.begin(), m_order.end(), 0);
-    if (m_sortColumn < 0 || m_sortColumn >= columnCount())
-        return;
-    const Column& column = m_columns[static_cast<size_t>(m_sortColumn)];
-    if (column.value)
-        sortBy(m_order, column.value, std::less(), m_sortOrder);
-    else
-        sortBy(m_order, column.text, naturalLess, m_sortOrder);
+    if (m_sortColumn >= 0 && m_sortColumn < columnCount()) {
+        const Column& column = m_columns[static_cast<size_t>(m_sortColumn)];
+        if (column.value)
+            sortBy(m_order, column.value, std::less(), m_sortOrder);
+        else
+            sortBy(m_order, column.text, naturalLess, m_sortOrder);
+    }
+    m_rows.resize(m_order.size());
+    for (size_t row = 0; row < m_order.size(); ++row)
+        m_rows[m_order[row]] = static_cast<int>(row);
 }
 
 void TableModel::sort(int column, Qt::SortOrder order) {
-    emit layoutAboutToBeChanged();
+    // With the hint, a selection is followed row by row and not cell by cell.
+    emit layoutAboutToBeChanged({}, VerticalSortHint);
     const std::vector<size_t> oldOrder = m_order;
     m_sortColumn = column;
     m_sortOrder = order;
     applyOrder();
-    for (const QModelIndex& kept : persistentIndexList())
-        changePersistentIndex(kept, index(rowOf(oldOrder[static_cast<size_t>(kept.row())]), kept.column()));
-    emit layoutChanged();
-}
-
-int TableModel::rowOf(size_t item) const {
-    return static_cast<int>(std::ranges::find(m_order, item) - m_order.begin());
+    const QModelIndexList before = persistentIndexList();
+    QModelIndexList after;
+    for (const QModelIndex& kept : before)
+        after << index(rowOf(oldOrder[static_cast<size_t>(kept.row())]), kept.column());
+    changePersistentIndexList(before, after);
+    emit layoutChanged({}, VerticalSortHint);
 }
 
 int TableModel::rowCount(const QModelIndex& parent) const {

@@ -31,7 +31,7 @@ public:
     /// The columns must own what they look at. The order of sorting is kept.
     void setTable(size_t items, std::vector<Column> columns);
     size_t itemAt(int row) const { return m_order[static_cast<size_t>(row)]; }
-    int rowOf(size_t item) const;
+    int rowOf(size_t item) const { return m_rows[item]; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -44,7 +44,8 @@ private:
     void applyOrder();
 
     std::vector<Column> m_columns;
-    std::vector<size_t> m_order;
+    std::vector<size_t> m_order; ///< the items, by row
+    std::vector<int> m_rows;     ///< by item
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
 };

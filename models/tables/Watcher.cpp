@@ -12,7 +12,6 @@ namespace flakescope {
 Watcher::Watcher(Workspace& workspace) : QObject(&workspace), m_workspace(workspace) {
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &Watcher::look);
-    connect(&m_looking, &LatestJob::failed, this, &Watcher::rest);
     connect(&workspace, &Workspace::opened, this, [this] { m_paths.clear(); });
     connect(&workspace, &Workspace::snapshotChanged, this, &Watcher::followPaths);
     connect(&workspace, &Workspace::loadingChanged, this, &Watcher::followLoading);
@@ -79,6 +78,10 @@ void Watcher::look() {
                         }
                         rest();
                         emit looked();
+                    },
+                    [this](const QString& cause) {
+                        setOn(false);
+                        emit m_workspace.problemFound(tr("The logs are no longer watched for changes: %1").arg(cause));
                     });
 }
 

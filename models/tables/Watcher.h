@@ -41,7 +41,7 @@ private:
     bool m_isReloading = false;
     QTimer m_timer;
     QElapsedTimer m_effort;
-    LatestJob m_looking;
+    LatestJob m_looking{this};
 };
 
 } // namespace flakescope

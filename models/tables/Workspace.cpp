@@ -2,30 +2,52 @@
 
 #include "tables/QtText.h"
 
+#include <QFileInfo>
 #include <QStringList>
 
 namespace flakescope {
+namespace {
 
-Workspace::Workspace(QObject* parent) : QObject(parent) {
-    connect(this, &Workspace::snapshotChanged, this, &Workspace::lookForSuspects);
-    connect(&m_loading, &LatestJob::failed, this, [this](const QString& cause) {
-        emit loadingChanged();
-        emit loadFailed(tr("The logs could not be read: %1").arg(cause));
+/// Whether all that is wrong is that the opened folders have no logs yet.
+bool awaitsLogs(const Collection& collection) {
+    return std::ranges::all_of(collection.problems, [&](const Problem& problem) {
+        const QFileInfo folder(QFile::decodeName(problem.path.c_str()));
+        return std::ranges::count(collection.paths, problem.path) > 0 && folder.isDir() && folder.isReadable();
     });
 }
 
+QString problemsText(const std::vector<Problem>& problems) {
+    const size_t shown = std::min<size_t>(problems.size(), 8);
+    QStringList lines;
+    for (const Problem& problem : std::span(problems).first(shown))
+        lines << oneLine(problem.path + ": " + problem.message);
+    if (shown < problems.size())
+        lines << Workspace::tr("and %1 more").arg(problems.size() - shown);
+    return lines.join('\n');
+}
+
+} // namespace
+
+Workspace::Workspace(QObject* parent) : QObject(parent) {}
+
+Workspace::Request Workspace::currentRequest() const {
+    if (isLoading())
+        return m_awaited;
+    return {m_snapshot ? m_snapshot->collection().paths : std::vector<std::string>(), !m_snapshot,
+            m_options.splitSessions};
+}
+
 void Workspace::open(std::vector<std::string> paths) {
-    m_options.splitSessions = false;
-    startLoading(std::move(paths), true);
+    startLoading({.paths = std::move(paths), .isNew = true});
 }
 
 void Workspace::add(const std::vector<std::string>& paths) {
-    std::vector<std::string> all = isLoading()  ? m_awaitedPaths
-                                   : m_snapshot ? m_snapshot->collection().paths
-                                                : std::vector<std::string>();
-    std::ranges::copy_if(paths, std::back_inserter(all),
-                         [&](const std::string& path) { return std::ranges::find(all, path) == all.end(); });
-    startLoading(std::move(all), !m_snapshot || (isLoading() && m_awaitsNew));
+    Request request = currentRequest();
+    for (const std::string& path : paths) {
+        if (std::ranges::find(request.paths, path) == request.paths.end())
+            request.paths.push_back(path);
+    }
+    startLoading(std::move(request));
 }
 
 void Workspace::reload() {
@@ -40,54 +62,66 @@ void Workspace::cancel() {
 
 void Workspace::setOptions(LoadOptions options) {
     m_options = std::move(options);
+    m_awaited.splitsSessions = m_options.splitSessions;
     reload();
 }
 
 void Workspace::setGroupEdits(std::vector<GroupEdit> edits) {
+    if (edits == m_groupEdits)
+        return;
     m_groupEdits = std::move(edits);
     emit groupEditsChanged();
     reload();
 }
 
-void Workspace::editGroups(GroupEdit edit) {
+void Workspace::editGroups(const GroupEdit& edit) {
     std::vector<GroupEdit> edits = m_groupEdits;
-    edits.push_back(std::move(edit));
+    edits.push_back(edit);
     setGroupEdits(std::move(edits));
+    emit groupsEdited(edit);
 }
 
-void Workspace::startLoading(std::vector<std::string> paths, bool isNew) {
+LatestJob::OnFailure Workspace::reportAs(QString what) {
+    return [this, what = std::move(what)](const QString& cause) { emit problemFound(what + ": " + cause); };
+}
+
+void Workspace::startLoading(Request request) {
+    m_awaited = std::move(request);
+    const bool isNew = m_awaited.isNew;
     LoadOptions options = m_options;
+    options.splitSessions = m_awaited.splitsSessions;
     options.rules.add({.groups = m_groupEdits});
     m_progress = std::make_shared<LoadProgress>();
-    m_awaitedPaths = paths;
-    m_awaitsNew = isNew;
     m_loading.start(
-        [paths = std::move(paths), options = std::move(options), progress = m_progress,
+        [paths = m_awaited.paths, options = std::move(options), progress = m_progress,
          filter = isNew ? Filter() : m_filter,
          previous = isNew ? nullptr : m_snapshot->sharedCollection()](const std::stop_token& stop) -> SharedSnapshot {
             auto collection = loadLive(paths, options, stop, progress.get(), previous.get());
             return collection ? std::make_shared<Snapshot>(std::move(collection), filter) : nullptr;
         },
-        [this, isNew](SharedSnapshot snapshot) { finishLoading(std::move(snapshot), isNew); });
+        [this, isNew](SharedSnapshot snapshot) { finishLoading(std::move(snapshot), isNew); },
+        [this](const QString& cause) {
+            emit loadingChanged();
+            emit loadFailed(tr("The logs could not be read: %1").arg(cause));
+        });
     emit loadingChanged();
+}
+
+void Workspace::setSnapshot(SharedSnapshot snapshot) {
+    LatestJob::discard(std::exchange(m_snapshot, std::move(snapshot)));
+    m_suspects.setSnapshot(m_snapshot);
 }
 
 void Workspace::finishLoading(SharedSnapshot snapshot, bool isNew) {
     emit loadingChanged();
     const Collection& collection = snapshot->collection();
-    const bool awaitsLogs = std::ranges::all_of(collection.problems, [](const Problem& problem) {
-        return problem.message.starts_with("the folder holds no logs");
-    });
-    if (isNew && collection.runs.empty() && !awaitsLogs) {
-        QStringList lines;
-        for (const Problem& problem :
-             std::span(collection.problems).first(std::min<size_t>(collection.problems.size(), 8)))
-            lines << oneLine(problem.path + ": " + problem.message);
-        emit loadFailed(lines.join('\n'));
+    if (isNew && collection.runs.empty() && !awaitsLogs(collection)) {
+        emit loadFailed(problemsText(collection.problems));
         return;
     }
+    m_options.splitSessions = collection.isSplit;
     m_filtering.cancel();
-    LatestJob::discard(std::exchange(m_snapshot, std::move(snapshot)));
+    setSnapshot(std::move(snapshot));
     if (isNew) {
         m_filter = {};
         emit filterChanged();
@@ -106,27 +140,16 @@ void Workspace::setFilter(Filter filter) {
     refilter();
 }
 
-void Workspace::lookForSuspects() {
-    m_suspecting.start(
-        [snapshot = m_snapshot](const std::stop_token& stop) {
-            return std::make_shared<const Suspects>(findSuspects(*snapshot, 0, stop));
-        },
-        [this](std::shared_ptr<const Suspects> found) {
-            m_suspects = std::move(found);
-            m_suspectsAreOf = m_snapshot;
-            emit suspectsChanged();
-        });
-}
-
 void Workspace::refilter() {
     if (!m_snapshot)
         return;
     m_filtering.start([collection = m_snapshot->sharedCollection(), filter = m_filter](
                           const std::stop_token&) { return std::make_shared<const Snapshot>(collection, filter); },
                       [this](SharedSnapshot snapshot) {
-                          LatestJob::discard(std::exchange(m_snapshot, std::move(snapshot)));
+                          setSnapshot(std::move(snapshot));
                           emit snapshotChanged();
-                      });
+                      },
+                      reportAs(tr("The filter could not be applied")));
 }
 
 } // namespace flakescope

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "snapshot/Load.h"
-#include "suspects/Suspects.h"
-#include "tables/LatestJob.h"
+#include "tables/SuspectFinder.h"
 
 namespace flakescope {
 
@@ -14,7 +13,7 @@ class Workspace : public QObject {
 public:
     explicit Workspace(QObject* parent = nullptr);
 
-    /// Replaces what is open, once the new paths are read.
+    /// Replaces what is open, once the new paths are read. Their logs are not split by session.
     void open(std::vector<std::string> paths);
     void add(const std::vector<std::string>& paths);
     /// Reads the files that have changed.
@@ -25,14 +24,14 @@ public:
     void setFilter(Filter filter);
     /// They apply after the rules in the options.
     void setGroupEdits(std::vector<GroupEdit> edits);
-    void editGroups(GroupEdit edit);
+    /// Adds an edit that the user has made.
+    void editGroups(const GroupEdit& edit);
+    /// For a job that has no place of its own to show a failure: "`what`: the cause" goes to problemFound().
+    LatestJob::OnFailure reportAs(QString what);
 
     /// Null while nothing is open.
     const SharedSnapshot& snapshot() const { return m_snapshot; }
-    /// Of the snapshot. They come after it, and are null until then.
-    std::shared_ptr<const Suspects> suspects() const {
-        return m_suspectsAreOf.lock() == m_snapshot ? m_suspects : nullptr;
-    }
+    const SuspectFinder& suspects() const { return m_suspects; }
     const LoadOptions& options() const { return m_options; }
     const std::vector<GroupEdit>& groupEdits() const { return m_groupEdits; }
     /// The latest that was set; the snapshot may still have the one before.
@@ -46,30 +45,38 @@ signals:
     /// Other logs than before, just ahead of snapshotChanged().
     void opened();
     void snapshotChanged();
-    void suspectsChanged();
     void filterChanged();
     void groupEditsChanged();
+    /// By editGroups().
+    void groupsEdited(const flakescope::GroupEdit& edit);
     /// Nothing could be read; what was open stays so.
     void loadFailed(const QString& message);
+    /// Other work has failed. Plain text, for the user.
+    void problemFound(const QString& message);
 
 private:
-    void startLoading(std::vector<std::string> paths, bool isNew);
+    struct Request {
+        std::vector<std::string> paths;
+        bool isNew = false; ///< it replaces what is open
+        bool splitsSessions = false;
+    };
+
+    /// The load under way, or else one of what is open.
+    Request currentRequest() const;
+    void startLoading(Request request);
     void finishLoading(SharedSnapshot snapshot, bool isNew);
+    void setSnapshot(SharedSnapshot snapshot);
     void refilter();
-    void lookForSuspects();
 
     LoadOptions m_options;
     std::vector<GroupEdit> m_groupEdits;
     Filter m_filter;
     SharedSnapshot m_snapshot;
-    std::vector<std::string> m_awaitedPaths; ///< of the load under way
-    bool m_awaitsNew = false;
+    Request m_awaited; ///< of the load under way
     std::shared_ptr<LoadProgress> m_progress = std::make_shared<LoadProgress>();
-    LatestJob m_loading;
-    LatestJob m_filtering;
-    LatestJob m_suspecting{this};
-    std::shared_ptr<const Suspects> m_suspects;
-    std::weak_ptr<const Snapshot> m_suspectsAreOf;
+    LatestJob m_loading{this};
+    LatestJob m_filtering{this};
+    SuspectFinder m_suspects{this};
 };
 
 } // namespace flakescope

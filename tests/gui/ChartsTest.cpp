@@ -123,6 +123,56 @@ private slots:
         QCOMPARE(qs(window.navigator().selection().run), "t2.log");
     }
 
+    void aClickOnAChartOfEarlierLogsSelectsTheRunThatItShows() {
+        const LogFolder folder;
+        folder.write("t5.log", googleTestLog({"a.B"}));
+        folder.write("t6.log", googleTestLog({"a.B:crash"}));
+        Window window(folder.path());
+        window.trigger("Timeline");
+        auto& view = window.widget<TimelineView>("Runs in time");
+        // The next chart is made in the background, so the old one still shows when the snapshot changes.
+        connect(
+            &window.workspace(), &Workspace::snapshotChanged, &view,
+            [&] {
+                QTest::mouseClick(&view, Qt::LeftButton, {}, view.chart()->targets().back().area.center().toPoint());
+            },
+            Qt::SingleShotConnection);
+        folder.write("t1.log", googleTestLog({"a.B"}));
+        window.trigger("Reload");
+        QCOMPARE(qs(window.navigator().selection().run), "t6.log");
+        VERIFY_CONTAINS(window.currentLine(), "Segmentation fault");
+    }
+
+    void theAxisNamesItsZone_data() {
+        QTest::addColumn<QString>("first");
+        QTest::addColumn<QString>("second");
+        QTest::addColumn<QString>("place");
+        QTest::addColumn<QString>("ending");
+        QTest::newRow("none") << "" << "" << "10:00:00" << "on 2031-05-06";
+        QTest::newRow("one") << "+02:00" << "+02:00" << "10:00:00" << ", in UTC+02:00";
+        QTest::newRow("two") << "+02:00" << "-01:00" << "08:00:00" << ", in UTC";
+        QTest::newRow("some") << "+02:00" << "" << "08:00:00" << "(a time without a zone is taken as UTC)";
+    }
+
+    void theAxisNamesItsZone() {
+        QFETCH(const QString, first);
+        QFETCH(const QString, second);
+        const LogFolder folder;
+        const auto write = [&](const char* name, const QString& start) {
+            folder.write(name, "<testsuite name=\"a\" timestamp=\"2031-05-06T" + start.toStdString() +
+                                   "\"><testcase classname=\"a\" name=\"b\"/></testsuite>\n");
+        };
+        write("t1.xml", "10:00:00" + first);
+        write("t2.xml", "11:00:00" + second);
+        Window window(folder.path());
+        window.trigger("Timeline");
+        const TimelineChart& chart = *window.widget<TimelineView>("Runs in time").timeline();
+        QTEST(qs(chart.data().placeText(chart.data().points.at(0).x, false)), "place");
+        QFETCH(const QString, ending);
+        QVERIFY2(chart.axisTitle().endsWith(ending), qPrintable(chart.axisTitle()));
+        VERIFY_CONTAINS(chart.targets().at(0).describe(), ("10:00:00 " + first).trimmed());
+    }
+
     void theRollingRateIsOverItsWindow() {
         const std::vector<Rate> rates = rollingRates({true, true, false, false, false, false}, 4);
         QCOMPARE(rates.front(), (Rate{2, 4}));

@@ -51,7 +51,7 @@ private slots:
     void offersAFacet() {
         Window window(examplePath());
         window.trigger("Compare");
-        window.follow("Suggested comparison", "facet");
+        window.follow("Suggested comparison", "two values of variant");
         VERIFY_CONTAINS(window.textOf("What is compared"), "After: 100 runs of variant=ptds");
     }
 

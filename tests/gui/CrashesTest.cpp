@@ -54,7 +54,7 @@ private slots:
         Window window(examplePath());
         window.trigger("Crashes");
         window.clickRow("Occurrences", 3);
-        QVERIFY(window.navigator().incident() == window.snapshot().groups()[0].occurrences[3]);
+        QVERIFY(window.incident() == window.snapshot().groups()[0].occurrences[3]);
         VERIFY_CONTAINS(window.textOf("Left side") + window.textOf("Right side"),
                         qs(window.navigator().selection().run));
         window.trigger("Copy Diff as Markdown");

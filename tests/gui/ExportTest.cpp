@@ -1,6 +1,5 @@
 #include "tests/gui/Window.h"
 
-#include "app/gui/Banner.h"
 #include "views/pdf/Pdf.h"
 
 #include <QClipboard>
@@ -128,9 +127,7 @@ private slots:
         const LogFolder folder;
         Window window(examplePath());
         exportTo(window, "Export PDF…", folder.path("missing/a.pdf"));
-        const auto* banner = window.findChild<Banner*>();
-        QVERIFY(banner->isVisible());
-        VERIFY_CONTAINS(banner->findChild<QLabel*>()->text(), "missing/a.pdf: cannot be written");
+        VERIFY_CONTAINS(window.problems(), "missing/a.pdf: cannot be written");
     }
 };
 

@@ -1,11 +1,16 @@
 #include "tests/gui/Window.h"
 
 #include "app/gui/Settings.h"
+#include "tests/support/Packing.h"
 
 #include <QDropEvent>
 #include <QMenu>
 #include <QMimeData>
+#include <QScopeGuard>
 #include <QSignalSpy>
+
+#include <csignal>
+#include <sys/resource.h>
 
 using namespace flakescope;
 using namespace flakescope::test;
@@ -54,7 +59,7 @@ private slots:
     void aRunThatFailsInNoGroupLeadsToItsLog() {
         Window window(sourcePath("tests/samples/tools/pytest-usage.log"));
         QVERIFY(window.textOf("What was not read or counted").startsWith("1 run failed without naming a test"));
-        window.follow("What was not read or counted", "unexplained");
+        window.follow("What was not read or counted", "1 run");
         QVERIFY(window.currentLine().startsWith("ERROR: usage"));
     }
 
@@ -122,8 +127,7 @@ private slots:
         const LogFolder folder;
         Window window(folder.path("nowhere"));
         QVERIFY(window.widget("Banner").isVisible());
-        VERIFY_CONTAINS(window.widget("Banner").findChild<QLabel*>()->text(),
-                        "nowhere: cannot be opened: No such file");
+        VERIFY_CONTAINS(window.problems(), "nowhere: cannot be opened: No such file");
 
         folder.write("<b>core.1", std::string("\177ELF") + std::string(100, '\1'));
         folder.write("a.log", googleTestLog({"a.B"}));
@@ -152,23 +156,49 @@ private slots:
         const LogFolder folder;
         Window window(
             folder.write("loop.log", googleTestLog({"a.B"}) + googleTestLog({"a.B:crash"}) + googleTestLog({"a.B"})));
-        window.follow("What was not read or counted", "split");
+        window.follow("What was not read or counted", "Split into");
         VERIFY_CONTAINS(window.textOf("Headline"), "1 of 3 runs crashed");
+
+        // What fails to replace the logs leaves them split.
+        window.open({qs(folder.path("nowhere"))});
+        window.settle();
+        window.trigger("Reload");
+        VERIFY_CONTAINS(window.textOf("Headline"), "1 of 3 runs crashed");
+        window.open({qs(examplePath())});
+        window.workspace().cancel();
+        window.trigger("Reload");
+        VERIFY_CONTAINS(window.textOf("Headline"), "1 of 3 runs crashed");
+
+        window.open({qs(folder.path("loop.log"))});
+        window.settle();
+        window.trigger("Reload");
+        VERIFY_CONTAINS(window.textOf("Headline"), "1 of 1 run crashed");
     }
 
-    void settingsOfVersion1Open() {
-        const QString file = qEnvironmentVariable("XDG_CONFIG_HOME") + "/flakescope/settings.ini";
-        QSettings stored(file, QSettings::IniFormat);
-        stored.setValue("version", 1);
-        stored.setValue("recent", QStringList{"/a, b", "/c"});
-        stored.setValue("theme", "dark");
-        stored.setValue("wrapLines", true);
-        stored.sync();
-        const Settings settings;
-        QCOMPARE(settings.recent(), (QStringList{"/a, b", "/c"}));
-        QCOMPARE(settings.theme(), Theme::Dark);
-        QVERIFY(settings.wrapsLines());
-        stored.clear();
+    void aPackedLogWithoutRoomToUnpackSaysSo() {
+        const LogFolder folder;
+        folder.write("a.log.gz", compressed("gzip", std::string(300'000, '\n') + googleTestLog({"a.B:crash"})));
+        folder.write("b.log", googleTestLog({"a.B"}));
+        Window window(folder.path());
+        {
+            // A write beyond the limit fails, as one to a full disk does.
+            rlimit before{};
+            QCOMPARE(::getrlimit(RLIMIT_FSIZE, &before), 0);
+            const rlimit small{100'000, before.rlim_max};
+            const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+            const auto restore = qScopeGuard([&] {
+                ::setrlimit(RLIMIT_FSIZE, &before);
+                std::signal(SIGXFSZ, handler);
+            });
+            ::setrlimit(RLIMIT_FSIZE, &small);
+            window.trigger("Next Crash");
+        }
+        QVERIFY(window.widget("Note on the log").isVisible());
+        VERIFY_CONTAINS(window.textOf("Note on the log"), "File too large");
+        window.trigger("Close Log Pane");
+        window.trigger("Next Crash");
+        QVERIFY(!window.widget("Note on the log").isVisible());
+        VERIFY_CONTAINS(window.currentLine(), "Segmentation fault");
     }
 };
 

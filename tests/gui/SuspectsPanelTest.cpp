@@ -3,7 +3,9 @@
 #include "views/TimelineView.h"
 
 #include <QClipboard>
+#include <QDir>
 #include <QGuiApplication>
+#include <QToolButton>
 
 using namespace flakescope;
 using namespace flakescope::test;
@@ -17,15 +19,59 @@ private slots:
         window.clickTarget("Distinct problems", "suspect: test_profiler_reset came first");
         VERIFY_CONTAINS(window.textOf("Suspects"),
                         "Crashed in 16 of the 92 runs in which test_profiler_reset came first");
-        window.follow("Suspects", "line:0");
+        window.follow("Suspects", "test_profiler_reset");
         VERIFY_CONTAINS(window.currentLine(), "::test_profiler_reset");
-        window.follow("Suspects", "copy:0");
+        window.follow("Suspects", "copy");
         QVERIFY(QGuiApplication::clipboard()->text().startsWith("python -m pytest -p no:randomly"));
-        window.follow("Suspects", "with:0");
+        window.follow("Suspects", "16 of the 92");
         QCOMPARE(window.widget<TableView>("Runs").model()->rowCount(), 92);
         window.trigger("Back");
-        window.follow("Suspects", "without:0");
+        window.follow("Suspects", "the other 104");
         QCOMPARE(window.widget<TableView>("Runs").model()->rowCount(), 104);
+    }
+
+    void suspectsShowWhileTheFolderKeepsGrowing() {
+        const LogFolder folder;
+        std::string noise; // it makes the search slower than reading one more small log
+        for (int line = 0; line < 5000; ++line)
+            noise += "step " + std::to_string(line) + " of the build\n";
+        for (int run = 10; run < 50; ++run)
+            folder.write("t" + std::to_string(run) + ".log",
+                         noise +
+                             (run % 3 == 0 ? "disk is slow\n" + googleTestLog({"a.B:crash"}) : googleTestLog({"a.B"})));
+        Window window;
+        Workspace& workspace = window.workspace();
+        size_t added = 0;
+        const QMetaObject::Connection growing = connect(&workspace, &Workspace::snapshotChanged, &window, [&] {
+            window.navigator().show(View::Crashes);
+            folder.write("a" + std::to_string(++added) + ".log", googleTestLog({"a.B"})); // it shifts every run's id
+            workspace.reload();
+        });
+        window.open({qs(folder.path())});
+        QTRY_VERIFY_WITH_TIMEOUT(window.textOf("Suspects").contains("As of "), 120'000);
+        VERIFY_CONTAINS(window.textOf("Suspects"), "disk is slow");
+        disconnect(growing);
+        window.follow("Suspects", "disk is slow");
+        QCOMPARE(window.currentLine(), "disk is slow");
+        QVERIFY(!window.textOf("Suspects").contains("As of "));
+        QVERIFY(workspace.suspects().found()->snapshot() == workspace.snapshot());
+    }
+
+    void anExportHasTheSuspectsThatWereShown() {
+        const LogFolder folder;
+        for (int run = 10; run < 50; ++run)
+            folder.write("t" + std::to_string(run) + ".log",
+                         run % 3 == 0 ? "disk is slow\n" + googleTestLog({"a.B:crash"}) : googleTestLog({"a.B"}));
+        Window window(folder.path());
+        window.trigger("Watch for Changes"); // off
+        window.trigger("Crashes");
+        QVERIFY(QDir(qs(folder.path())).removeRecursively()); // a second search would find no line
+        window.trigger("Copy Summary as Markdown");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "`disk is slow`");
+        QGuiApplication::clipboard()->clear();
+        window.widget<QToolButton>("Copy the group as Markdown").click();
+        window.settle();
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "`disk is slow`");
     }
 
     void anOnsetIsMarkedOnTheTimeline() {

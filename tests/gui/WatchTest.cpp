@@ -6,6 +6,7 @@
 #include <QSignalSpy>
 
 #include <fstream>
+#include <sys/stat.h>
 
 using namespace flakescope;
 using namespace flakescope::test;
@@ -30,7 +31,7 @@ private slots:
         for (const char* view : {"Timeline", "Flake rates", "Crashes", "Runs", "Search", "Overview"})
             window.trigger(view);
         QVERIFY(window.widget("Banner").isVisible());
-        VERIFY_CONTAINS(window.widget("Banner").findChild<QLabel*>()->text(), "Waiting for logs");
+        VERIFY_CONTAINS(window.textOf("State of reading"), "Waiting for logs");
         const std::string log = folder.write("night/a.log", googleTestLog({"a.B:crash"}));
         awaitLook(window);
         VERIFY_CONTAINS(window.textOf("Headline"), "1 of 1 run crashed");
@@ -60,6 +61,29 @@ private slots:
         const QSignalSpy loads(&window.workspace(), &Workspace::loadingChanged);
         awaitLook(window);
         QCOMPARE(loads.count(), 0);
+    }
+
+    void aPipeThatStaysOpenIsShownAndFollowed() {
+        const LogFolder folder;
+        const std::string pipe = folder.path("pipe");
+        QCOMPARE(::mkfifo(pipe.c_str(), 0600), 0);
+        std::fstream writer(pipe); // open for reading too, so that this does not wait for a reader
+        Window window(pipe);
+        QCOMPARE(window.textOf("Note on the log"), "This log is empty.");
+        writer << "starting\n" << std::flush;
+        awaitLook(window);
+        QCOMPARE(window.currentLine(), "starting");
+        writer << googleTestLog({"a.B:crash"}) << std::flush;
+        awaitLook(window);
+        VERIFY_CONTAINS(window.currentLine(), "Segmentation fault");
+        QCOMPARE(window.snapshot().summary().crashRate.of, 0U);
+
+        window.logPane().view().showLine(1);
+        writer << "done\n";
+        writer.close();
+        awaitLook(window);
+        QCOMPARE(window.currentLine(), "starting");
+        VERIFY_CONTAINS(window.textOf("Headline"), "1 of 1 run crashed");
     }
 
     void theUsersPlaceIsKept() {

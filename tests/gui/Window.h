@@ -14,6 +14,7 @@
 
 #include <QAction>
 #include <QLabel>
+#include <QRegularExpression>
 #include <QTextDocumentFragment>
 
 #include <stdexcept>
@@ -34,8 +35,8 @@ public:
     }
 
     bool isIdle() {
-        return !workspace().isBusy() && std::ranges::none_of(findChildren<LatestJob*>(), &LatestJob::isRunning) &&
-               !logPane().isBusy() && (!workspace().snapshot() || workspace().suspects());
+        return std::ranges::none_of(findChildren<LatestJob*>(), &LatestJob::isRunning) &&
+               std::ranges::none_of(workspace().findChildren<LatestJob*>(), &LatestJob::isRunning);
     }
 
     /// Waits for all work in the background.
@@ -99,14 +100,23 @@ public:
         settle();
     }
 
-    void follow(const QString& label, const QString& target) {
-        const QLabel& shown = widget<QLabel>(label);
-        if (!shown.text().contains("href=\"" + target + '"'))
-            throw std::runtime_error("there is no link " + target.toStdString());
-        emit widget<QLabel>(label).linkActivated(target);
-        settle();
+    /// Follows the first link of the label whose text has `part`.
+    void follow(const QString& label, const QString& part) {
+        auto& shown = widget<QLabel>(label);
+        static const QRegularExpression kLink("<a href=\"([^\"]*)\"[^>]*>(.*?)</a>");
+        for (const QRegularExpressionMatch& link : kLink.globalMatch(shown.text())) {
+            if (link.captured(2).contains(part)) {
+                emit shown.linkActivated(link.captured(1));
+                settle();
+                return;
+            }
+        }
+        throw std::runtime_error("there is no link " + part.toStdString());
     }
 
+    /// What the banner says has gone wrong; empty if it does not show.
+    QString problems() const { return widget("Problems").isVisible() ? textOf("Problems") : QString(); }
+    std::optional<IncidentRef> incident() { return navigator().selection().incidentIn(snapshot().collection()); }
     QString currentLine() const { return logPane().view().textOf(logPane().view().currentLine()); }
     const Snapshot& snapshot() { return *workspace().snapshot(); }
 };

@@ -1,10 +1,14 @@
 #include "tables/Columns.h"
+#include "tables/LatestJob.h"
 #include "tests/support/Compare.h"
 #include "tests/support/Logs.h"
 #include "tests/support/Registry.h"
 #include "views/Highlighter.h"
+#include "views/TableView.h"
 
 #include <QAbstractItemModelTester>
+#include <QClipboard>
+#include <QGuiApplication>
 
 using namespace flakescope;
 using namespace flakescope::test;
@@ -50,6 +54,43 @@ private slots:
         QCOMPARE(kept.data().toString(), path);
     }
 
+    void aLargeSelectionSurvivesSortingAndANewTable() {
+        constexpr int kRows = 40'000;
+        TableView view("numbers");
+        const std::vector<TableModel::Column> columns{{"Item", [](size_t i) { return std::to_string(i); }},
+                                                      {"Scattered", [](size_t) { return std::string(); },
+                                                       [](size_t i) { return static_cast<double>(i * 7919 % kRows); }}};
+        view.table().setTable(kRows, columns);
+        view.show();
+        view.selectionModel()->select(QItemSelection(view.table().index(0, 0), view.table().index(kRows / 2 - 1, 1)),
+                                      QItemSelectionModel::Select);
+        view.sortByColumn(1, Qt::AscendingOrder);
+        view.table().setTable(kRows, columns);
+        view.sortByColumn(0, Qt::DescendingOrder);
+        QTest::keySequence(&view, QKeySequence::Copy);
+        const QStringList copied = QGuiApplication::clipboard()->text().split('\n');
+        QCOMPARE(copied.size(), kRows / 2);
+        QCOMPARE(copied.first().trimmed(), "19999");
+        QCOMPARE(copied.last().trimmed(), "0");
+    }
+
+    void aJobEndsInAValueOrAFailure() {
+        LatestJob job(nullptr);
+        QStringList ends;
+        const auto run = [&](const std::function<int()>& work) {
+            job.start([work](const std::stop_token&) { return work(); },
+                      [&](int value) { ends << QString::number(value); }, [&](const QString& cause) { ends << cause; });
+        };
+        run([]() -> int { throw std::runtime_error("overtaken"); });
+        run([] { return 7; });
+        QTRY_VERIFY(!job.isRunning());
+        run([]() -> int { throw std::runtime_error("disk on fire"); });
+        QTRY_VERIFY(!job.isRunning());
+        run([]() -> int { throw std::bad_alloc(); });
+        QTRY_VERIFY(!job.isRunning());
+        QCOMPARE(ends, (QStringList{"7", "disk on fire", "there is not enough memory"}));
+    }
+
     void textFromLogsIsNoMarkup() {
         const LogFolder folder;
         folder.write("<img src=x>.log", googleTestLog({"a.B"}));
@@ -59,7 +100,7 @@ private slots:
         VERIFY_CONTAINS(model.index(0, 1).data(Qt::ToolTipRole).toString(), "&lt;img src=x&gt;");
     }
 
-    void theSyntaxDefinitionColoursVerdictsAndCrashes() {
+    void theSyntaxDefinitionColoursResultsAndCrashes() {
         const auto colourAt = [](const QString& line, qsizetype column, bool onDark) {
             for (const QTextLayout::FormatRange& range : highlight(line, onDark)) {
                 if (column >= range.start && column < range.start + range.length)

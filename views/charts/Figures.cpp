@@ -16,8 +16,11 @@ FigureMaker summaryFigures(SharedSnapshot snapshot, const Suspects* suspects) {
         case Figure::Timeline: {
             const FacetInfo* const variant = snapshot->collection().facetNamed("variant");
             const bool hasLanes = variant && variant->values.size() <= 4;
-            return std::make_unique<TimelineChart>(std::make_shared<TimelineData>(
-                timelineOfRuns(snapshot, ColourBy::Outcome, hasLanes ? "variant" : "", suspects)));
+            auto data =
+                std::make_shared<TimelineData>(timelineOfRuns(snapshot, ColourBy::Outcome, hasLanes ? "variant" : ""));
+            if (suspects)
+                data->flagOnsets(*snapshot, *suspects);
+            return std::make_unique<TimelineChart>(std::move(data));
         }
         case Figure::FlakeRates: {
             constexpr size_t kMostBars = 15; // the table below has the rest

@@ -99,7 +99,7 @@ void GroupList::draw(QPainter& painter, const QRectF& exposed) const {
               style().faint);
     paintText(painter, {rateLeft, 0, m_rateWidth, line}, QObject::tr("Runs, 95% interval"), style().faint);
     paintText(painter, {stripArea(0).left(), 0, stripArea(0).width(), line},
-              QObject::tr("When it struck, first run to last"), style().faint);
+              QObject::tr("When it happened, first run to last"), style().faint);
     for (size_t row = 0; row < m_ticks.size(); ++row) {
         const QRectF area = rowArea(row);
         if (!area.intersects(exposed))

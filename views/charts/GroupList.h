@@ -4,7 +4,7 @@
 
 namespace flakescope {
 
-/// The groups by frequency, each with its rate, a note, and a strip of the runs that it struck.
+/// The groups by frequency, each with its rate, a note, and a strip of the runs that it is in.
 class GroupList final : public Chart {
 public:
     using NoteOf = std::function<std::string(const GroupTally&)>;

@@ -8,7 +8,7 @@
 namespace flakescope {
 
 Pick pickOutcome(const Snapshot& snapshot, Outcome outcome) {
-    const std::string label = outcome == Outcome::Unknown      ? "with no verdict"
+    const std::string label = outcome == Outcome::Unknown      ? "with no known outcome"
                               : outcome == Outcome::Incomplete ? "that are incomplete"
                                                                : "that " + std::string(wordFor(outcome));
     return {atOutcomes(snapshot.runsWhere([&](const AnalysedRun& run) { return run.outcome == outcome; })), label};
@@ -46,7 +46,7 @@ double OutcomeBar::arrange(const QSizeF& room) {
 void OutcomeBar::draw(QPainter& painter, const QRectF& /*exposed*/) const {
     painter.setPen(Qt::NoPen);
     for (const auto& [outcome, area] : m_parts) {
-        painter.setBrush(style().tint(style().lookOf(outcome).colour, outcome >= Outcome::Passed ? 0.6 : 1));
+        painter.setBrush(style().tint(style().lookOf(outcome).colour, isQuiet(outcome) ? 0.6 : 1));
         painter.drawRoundedRect(area, 2, 2);
     }
     m_legend.draw(painter, style());

@@ -61,14 +61,21 @@ Style Style::forPaper() {
 }
 
 Look Style::lookOf(Outcome outcome) const {
-    constexpr std::array<std::pair<Swatch, Shape>, 6> kLooks{{{kRed, Shape::Diamond},
-                                                              {kPurple, Shape::Wedge},
-                                                              {kOrange, Shape::Triangle},
-                                                              {kSky, Shape::Frame},
-                                                              {kGreen, Shape::Dot},
-                                                              {kGrey, Shape::Ring}}};
-    const auto& [swatch, shape] = kLooks.at(static_cast<size_t>(outcome));
-    return {colourOf(swatch, isDark), shape};
+    switch (outcome) {
+    case Outcome::Crashed:
+        return {colourOf(kRed, isDark), Shape::Diamond};
+    case Outcome::TimedOut:
+        return {colourOf(kPurple, isDark), Shape::Wedge};
+    case Outcome::Failed:
+        return {colourOf(kOrange, isDark), Shape::Triangle};
+    case Outcome::Incomplete:
+        return {colourOf(kSky, isDark), Shape::Frame};
+    case Outcome::Passed:
+        return {colourOf(kGreen, isDark), Shape::Dot};
+    case Outcome::Unknown:
+        break;
+    }
+    return {colourOf(kGrey, isDark), Shape::Ring};
 }
 
 Look Style::lookOf(Status status) const {
@@ -113,9 +120,9 @@ void paintMark(QPainter& painter, const QPointF& centre, double size, const Look
     const auto polygon = [&](std::initializer_list<QPointF> corners) {
         painter.drawPolygon(QPolygonF(corners).translated(centre));
     };
-    const bool isStroked = look.shape == Shape::Ring || look.shape == Shape::Frame || look.shape == Shape::Cross ||
-                           look.shape == Shape::Plus;
-    painter.setPen(isStroked ? QPen(look.colour, look.shape >= Shape::Cross ? size / 4 : size / 7) : QPen(Qt::NoPen));
+    const bool isLines = look.shape == Shape::Cross || look.shape == Shape::Plus;
+    const bool isStroked = isLines || look.shape == Shape::Ring || look.shape == Shape::Frame;
+    painter.setPen(isStroked ? QPen(look.colour, isLines ? size / 4 : size / 7) : QPen(Qt::NoPen));
     painter.setBrush(isStroked ? QBrush() : QBrush(look.colour));
     switch (look.shape) {
     case Shape::Dot:

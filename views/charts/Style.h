@@ -20,6 +20,11 @@ struct Look {
     Shape shape = Shape::Dot;
 };
 
+/// Whether it is drawn in the background, since nothing is known to have gone wrong.
+constexpr bool isQuiet(Outcome outcome) {
+    return outcome == Outcome::Passed || outcome == Outcome::Unknown;
+}
+
 /// The colours and fonts of everything that is painted, for a light or a dark palette.
 class Style {
 public:

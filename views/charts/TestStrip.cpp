@@ -66,8 +66,10 @@ void TestStrip::arrangePins(const QRectF& strip) {
     for (const Incident& incident : run().incidents) {
         if (m_pins.size() >= kMostPins && incident.kind != IncidentKind::Crash)
             continue;
-        const auto next = static_cast<size_t>(
-            std::ranges::upper_bound(results, incident.firstLine, {}, &TestResult::line) - results.begin());
+        const auto next =
+            static_cast<size_t>(std::ranges::upper_bound(results, Location{incident.artifact, incident.firstLine}, {},
+                                                         &TestResult::location) -
+                                results.begin());
         size_t own = next; // the latest attempt at its test that began before it
         while (own > 0 && next - own < 1000 && results[own - 1].test != incident.test)
             --own;
@@ -80,11 +82,14 @@ void TestStrip::arrangePins(const QRectF& strip) {
         const Collection& all = m_snapshot->collection();
         const GroupId group = all.grouping.groupOf({m_run, static_cast<uint32_t>(&incident - run().incidents.data())});
         addTarget({m_pins.back().area,
-                   [&all, group, &incident] {
-                       return QObject::tr("%1, at line %2").arg(chartText(all[group].title)).arg(incident.line);
+                   [this, &all, group, &incident] {
+                       return QObject::tr("%1, at %2")
+                           .arg(chartText(all[group].title), chartText(run().placeOf(incident.location())));
                    },
                    [this, &incident] { return Pick{{{m_run, incident.location()}}}; }});
     }
+    if (m_pins.size() < run().incidents.size())
+        m_title += QObject::tr("; only the first %1 failures are marked").arg(kMostPins);
 }
 
 QString TestStrip::describe(const Piece& piece) const {

@@ -75,6 +75,8 @@ Pick TimelineChart::pickBetween(Span1d span, std::optional<uint32_t> lane) const
     const std::string to = m_data->placeText(points.back().x, true);
     pick.label =
         "from " + from + " to " + (m_data->hasTimes && to.starts_with(from.substr(0, 10)) ? to.substr(11) : to);
+    if (m_data->utcOffset)
+        pick.label += ' ' + m_data->zoneText();
     if (lane && !m_data->lanes[*lane].empty())
         pick.label += " on " + m_data->lanes[*lane];
     return pick;
@@ -197,6 +199,18 @@ void TimelineChart::draw(QPainter& painter, const QRectF& /*exposed*/) const {
     drawFlags(painter);
 }
 
+QString TimelineChart::axisTitle() const {
+    if (!m_data->hasTimes)
+        return QObject::tr("Runs in the order of their names: the logs give no times");
+    const QString from = chartText(m_data->placeText(m_shown.low, true)).left(10);
+    const QString to = chartText(m_data->placeText(m_shown.high, true)).left(10);
+    QString title = from == to ? QObject::tr("Start of the run, on %1").arg(from)
+                               : QObject::tr("Start of the run, from %1 to %2").arg(from, to);
+    if (m_data->utcOffset)
+        title += QObject::tr(", in %1").arg(chartText(m_data->zoneText()));
+    return m_data->assumesUtc ? title + QObject::tr(" (a time without a zone is taken as UTC)") : title;
+}
+
 void TimelineChart::drawAxis(QPainter& painter) const {
     const double line = style().lineHeight;
     const double most = m_lanesArea.width() / (style().textWidth("2031-05-06") + 20);
@@ -208,13 +222,7 @@ void TimelineChart::drawAxis(QPainter& painter) const {
             paintText(painter, {x - 50, m_lanesArea.bottom() + 4, 100, line}, tick.label, style().faint,
                       Qt::AlignHCenter);
     }
-    QString title = QObject::tr("Runs in the order of their names: the logs give no times");
-    if (m_data->hasTimes) {
-        const QString from = chartText(m_data->placeText(m_shown.low, true)).left(10);
-        const QString to = chartText(m_data->placeText(m_shown.high, true)).left(10);
-        title = from == to ? QObject::tr("Start of the run, on %1").arg(from)
-                           : QObject::tr("Start of the run, from %1 to %2").arg(from, to);
-    }
+    QString title = axisTitle();
     if (m_isBinned)
         title += QObject::tr(". A bar holds up to %1.").arg(chartText(counted(m_fullestBin, "run")));
     paintText(painter, {m_lanesArea.left(), m_lanesArea.bottom() + line + 7, m_lanesArea.width(), line}, title,

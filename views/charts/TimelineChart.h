@@ -18,6 +18,8 @@ public:
     double valueAt(double x) const;
     /// From the top of the rate to the bottom of the lanes.
     QRectF plotArea() const { return m_ratePlot.united(m_lanesArea); }
+    /// What the axis shows, with its zone.
+    QString axisTitle() const;
     bool isBinned() const { return m_isBinned; }
     Pick pickBetween(Span1d span, std::optional<uint32_t> lane = {}) const;
     std::optional<QRectF> areaOf(RunLine selected) const override;

@@ -16,9 +16,12 @@ public:
         const std::vector<RunId>& runs = snapshot->runs();
         const auto timed = std::ranges::find_if(runs, [&](RunId id) { return m_all[id].started.has_value(); });
         m_data.hasTimes = m_data.hasTimes && timed != runs.end();
+        if (m_data.hasTimes)
+            chooseZone();
         for (size_t i = 0; i < runs.size(); ++i) {
             // Only a log that stays out of the rates can lack a time.
-            const Time time = m_data.hasTimes ? m_all[runs[i]].started.value_or(*m_all[*timed].started).instant()
+            const Time time = m_data.hasTimes ? m_all[runs[i]].started.value_or(*m_all[*timed].started).instant() +
+                                                    m_data.utcOffset.value_or(std::chrono::minutes())
                                               : Time(Duration(i + 1));
             m_places[runs[i].value()].first = static_cast<double>(time.time_since_epoch().count());
         }
@@ -70,6 +73,17 @@ public:
     }
 
 private:
+    /// By all the runs, so that a filter does not shift the axis.
+    void chooseZone() {
+        std::set<std::optional<std::chrono::minutes>> zones;
+        for (const AnalysedRun& run : m_all.runs) {
+            if (run.started)
+                zones.insert(run.started->utcOffset);
+        }
+        m_data.utcOffset = zones.size() == 1 ? *zones.begin() : std::chrono::minutes();
+        m_data.assumesUtc = zones.size() > 1 && zones.contains(std::nullopt);
+    }
+
     const Collection& m_all;
     std::vector<std::pair<double, uint32_t>> m_places; ///< x and lane, by run
     TimelineData m_data;
@@ -89,8 +103,22 @@ std::optional<double> TimelineData::placeOf(RunId run) const {
     return point == points.end() ? std::nullopt : std::optional(point->x);
 }
 
-TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, std::string_view laneFacet,
-                            const Suspects* suspects) {
+std::string TimelineData::zoneText() const {
+    return !utcOffset ? "" : utcOffset->count() == 0 ? "UTC" : "UTC" + offsetText(*utcOffset);
+}
+
+void TimelineData::flagOnsets(const Snapshot& searched, const Suspects& suspects) {
+    for (const GroupTally& tally : searched.groups()) {
+        for (const Suspect& suspect : suspectsOf(searched, &suspects, tally)->suspects) {
+            const std::optional<RunId> first =
+                suspect.kind == SuspectKind::Onset ? snapshot->collection().runAt(suspect.value) : std::nullopt;
+            if (const std::optional<double> x = first ? placeOf(*first) : std::nullopt)
+                flags.push_back({*x, "Onset of " + searched.collection()[tally.group].title});
+        }
+    }
+}
+
+TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, std::string_view laneFacet) {
     constexpr size_t kMostGroups = 6; // the others are shown by their outcome
     const Collection& all = snapshot->collection();
     Builder builder(snapshot, laneFacet);
@@ -102,7 +130,7 @@ TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, st
     for (const Outcome outcome : kOutcomes)
         builder.addCategory(
             {outcome, (groups.empty() || !isTrouble(outcome) ? "" : "otherwise ") + std::string(wordFor(outcome)),
-             outcome >= Outcome::Passed});
+             isQuiet(outcome)});
 
     const bool hasCrashes = snapshot->summary().crashRate.hits > 0 || snapshot->summary().troubleRate.hits == 0;
     for (const RunId id : snapshot->runs()) {
@@ -119,15 +147,7 @@ TimelineData timelineOfRuns(const SharedSnapshot& snapshot, ColourBy colours, st
         if (all[id].isCounted())
             builder.addTry(id, hasCrashes ? all[id].outcome == Outcome::Crashed : isTrouble(all[id].outcome));
     }
-    TimelineData data = builder.finish(hasCrashes ? "Crash rate" : "Failure rate", hasCrashes);
-    for (size_t i = 0; suspects && i < suspects->size(); ++i) {
-        for (const Suspect& suspect : (*suspects)[i].suspects) {
-            if (const std::optional<double> x =
-                    suspect.kind == SuspectKind::Onset ? data.placeOf(*all.runAt(suspect.value)) : std::nullopt)
-                data.flags.push_back({*x, "Onset of " + all[snapshot->groups()[i].group].title});
-        }
-    }
-    return data;
+    return builder.finish(hasCrashes ? "Crash rate" : "Failure rate", hasCrashes);
 }
 
 TimelineData timelineOfTest(const SharedSnapshot& snapshot, const TestRows& tests, size_t row,

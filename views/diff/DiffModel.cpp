@@ -74,13 +74,14 @@ QString DiffModel::describe(const QModelIndex& index) const {
     const Frame* const frame = frameAt(index);
     if (!frame)
         return foldAt(index.row()) ? tr("Click or press Enter to open or close") : tr("No such frame on this side");
+    const DiffSide& side = m_diff->sides.at(index.column());
     const Change change = framesAt(index.row())->change;
     QStringList lines{
         change == Change::Same      ? tr("The same on both sides")
         : change == Change::Changed ? tr("Changed")
                                     : tr("On this side only"),
         oneLine(shortened(frame->function, 1000)), oneLine(frame->file), oneLine(frame->module),
-        tr("Line %1 of %2").arg(QString::number(frame->logLine), oneLine(m_diff->sides.at(index.column()).run().path))};
+        tr("Line %1 of %2").arg(QString::number(frame->logLine), oneLine(side.run().pathOf(side.incident().artifact)))};
     lines.removeAll(QString());
     return lines.join('\n');
 }

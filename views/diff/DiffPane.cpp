@@ -4,6 +4,7 @@
 #include "report/DiffReport.h"
 #include "tables/QtText.h"
 #include "views/Controls.h"
+#include "views/RichLabel.h"
 #include "views/diff/DiffView.h"
 #include "views/diff/SidePicker.h"
 
@@ -26,8 +27,8 @@ struct Arrival {
 
 } // namespace
 
-DiffPane::DiffPane(Navigator& navigator)
-    : m_navigator(navigator), m_notice(richLabel()), m_verdict(richLabel()),
+DiffPane::DiffPane(const Workspace& workspace)
+    : m_workspace(workspace), m_notice(new RichLabel), m_likeness(new RichLabel),
       m_copyMarkdown(new QAction(tr("Copy Diff as &Markdown"), this)), m_pickers{makePicker(kLeft), makePicker(kRight)},
       m_view(new DiffView) {
     m_notice->setAccessibleName(tr("Match"));
@@ -35,21 +36,18 @@ DiffPane::DiffPane(Navigator& navigator)
     m_notice->setAutoFillBackground(true);
     m_notice->setBackgroundRole(QPalette::AlternateBase);
     m_notice->hide();
-    m_verdict->setAccessibleName(tr("Likeness"));
+    m_likeness->setAccessibleName(tr("Likeness"));
     m_copyMarkdown->setEnabled(false);
     connect(m_copyMarkdown, &QAction::triggered, this, &DiffPane::copyMarkdown);
-    QToolButton* options = toolButton(tr("Diff ▾"), tr("Diff options"), [] {});
-    options->setMenu(makeOptionsMenu());
-    options->setPopupMode(QToolButton::InstantPopup);
-    options->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    QToolButton* options = menuButton(tr("Diff"), tr("Diff options"), makeOptionsMenu());
     auto* copy = new QAction(tr("&Copy"), this);
     connect(copy, &QAction::triggered, m_view, &DiffView::copySelection);
     m_view->addAction(copy);
     m_view->addActions(options->menu()->actions());
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
 
-    QBoxLayout* top = row({m_verdict, options}, kMargin);
-    top->setStretchFactor(m_verdict, 1);
+    QBoxLayout* top = row({m_likeness, options}, kMargin);
+    top->setStretchFactor(m_likeness, 1);
     auto* sides = new QWidget;
     sides->setAutoFillBackground(true);
     sides->setBackgroundRole(QPalette::Window);
@@ -62,8 +60,6 @@ DiffPane::DiffPane(Navigator& navigator)
     layout->addWidget(sides);
     layout->addWidget(m_view, 1);
     connect(m_view, &DiffView::frameChosen, this, &DiffPane::followFrame);
-    for (const LatestJob* job : {&m_choosing, &m_comparing})
-        connect(job, &LatestJob::failed, this, [this](const QString& cause) { showNotice(cause.toHtmlEscaped()); });
     showDiff({});
 }
 
@@ -91,7 +87,7 @@ QMenu* DiffPane::makeOptionsMenu() {
 }
 
 SidePicker* DiffPane::makePicker(size_t side) {
-    auto* picker = new SidePicker(m_navigator.workspace(), side == kLeft ? tr("Left") : tr("Right"));
+    auto* picker = new SidePicker(m_workspace, side == kLeft ? tr("Left") : tr("Right"));
     connect(picker, &SidePicker::sideChosen, this, [this, side](const DiffSide& chosen) { setSide(side, chosen); });
     connect(picker, &SidePicker::pasteRequested, this,
             [this, side] { paste(QGuiApplication::clipboard()->text(), side); });
@@ -103,7 +99,7 @@ SidePicker* DiffPane::makePicker(size_t side) {
 }
 
 std::shared_ptr<const Collection> DiffPane::known() const {
-    const SharedSnapshot& snapshot = m_navigator.workspace().snapshot();
+    const SharedSnapshot& snapshot = m_workspace.snapshot();
     return snapshot ? snapshot->sharedCollection() : nullptr;
 }
 
@@ -120,7 +116,8 @@ void DiffPane::showPair(std::shared_ptr<const Collection> all, std::vector<Incid
         [this](Sides sides) {
             m_sides = std::move(sides);
             compare();
-        });
+        },
+        noticeFailure());
 }
 
 bool DiffPane::carryOver(const Collection& from, const std::shared_ptr<const Collection>& to) {
@@ -132,8 +129,7 @@ bool DiffPane::carryOver(const Collection& from, const std::shared_ptr<const Col
         if (!run || side.ref.index >= (*to)[*run].incidents.size())
             return false;
         const DiffSide same{to, {*run, side.ref.index}, side.stack};
-        if (same.incident().line != side.incident().line ||
-            same.incident().stacks.size() != side.incident().stacks.size())
+        if (same.place() != side.place() || same.incident().stacks.size() != side.incident().stacks.size())
             return false;
         side = same;
     }
@@ -160,7 +156,7 @@ void DiffPane::paste(const QString& text, std::optional<size_t> side) {
 }
 
 void DiffPane::openLog(const QString& path, size_t side) {
-    const LoadOptions options{.rules = m_navigator.workspace().options().rules};
+    const LoadOptions options{.rules = m_workspace.options().rules};
     bringIn(
         QFileInfo(path).fileName(),
         [file = QFile::encodeName(path).toStdString(), options](const Collection*, const std::stop_token& stop) {
@@ -198,8 +194,9 @@ void DiffPane::bringIn(const QString& name, Reader read, std::optional<size_t> s
                            ? tr("%1 <b>matches</b> the group “%2”.").arg(name, html((*all)[*arrival.group].title))
                            : tr("%1 is <b>new</b>: it matches no known group.").arg(name));
             if (!side && arrival.group && all == known())
-                emit groupMatched(*arrival.group);
-        });
+                emit groupMatched(all, *arrival.group);
+        },
+        noticeFailure());
 }
 
 void DiffPane::setSide(size_t side, DiffSide shown) {
@@ -217,7 +214,7 @@ void DiffPane::compare() {
         [all, sides = m_sides, strictness = m_strictness](const std::stop_token&) {
             return all ? compareSides(sides, *all, strictness) : BacktraceDiff();
         },
-        [this](BacktraceDiff diff) { showDiff(std::move(diff)); });
+        [this](BacktraceDiff diff) { showDiff(std::move(diff)); }, noticeFailure());
 }
 
 void DiffPane::showDiff(BacktraceDiff diff) {
@@ -225,11 +222,11 @@ void DiffPane::showDiff(BacktraceDiff diff) {
                            diff.alignment.folds.size() == m_diff->alignment.folds.size();
     m_diff = std::make_shared<const BacktraceDiff>(std::move(diff));
     const bool isPair = m_diff->sides[kLeft] && m_diff->sides[kRight];
-    Text verdict = isPair ? diffSummary(*m_diff) : Text();
-    for (Span& span : verdict) // a monospaced reason would take twice the room
+    Text likeness = isPair ? diffSummary(*m_diff) : Text();
+    for (Span& span : likeness) // a monospaced reason would take twice the room
         span.style = span.style == Span::Code ? Span::Plain : span.style;
-    m_verdict->setText(isPair ? html(verdict)
-                              : tr("Paste a backtrace with Ctrl+V, or choose a log under Left or Right, to compare."));
+    m_likeness->setText(isPair ? html(likeness)
+                               : tr("Paste a backtrace with Ctrl+V, or choose a log under Left or Right, to compare."));
     m_copyMarkdown->setEnabled(isPair);
     for (const size_t side : {kLeft, kRight})
         m_pickers.at(side)->setSide(m_diff->sides.at(side));
@@ -242,13 +239,18 @@ void DiffPane::showNotice(const QString& richText) {
     m_notice->setVisible(!richText.isEmpty());
 }
 
+LatestJob::OnFailure DiffPane::noticeFailure() {
+    return [this](const QString& cause) { showNotice(tr("Nothing could be compared: %1").arg(cause.toHtmlEscaped())); };
+}
+
 void DiffPane::followFrame(size_t side, LineNumber line) {
     const DiffSide& shown = m_diff->sides.at(side);
     if (shown.owner == known())
-        emit lineChosen({shown.ref.run, {shown.incident().artifact, line == 0 ? shown.incident().line : line}});
+        emit lineChosen(known(),
+                        {shown.ref.run, {shown.incident().artifact, line == 0 ? shown.incident().line : line}});
     else if (!shown.run().artifacts.empty())
         showNotice(tr("That is line %1 of %2. File › Add Log brings it into the log pane.")
-                       .arg(QString::number(line), html(shown.run().path)));
+                       .arg(QString::number(line), html(shown.run().pathOf(shown.incident().artifact))));
 }
 
 void DiffPane::copyMarkdown() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/BacktraceDiff.h"
-#include "tables/Navigator.h"
+#include "tables/Workspace.h"
 
 #include <QWidget>
 
@@ -13,7 +13,8 @@ namespace flakescope {
 class DiffView;
 class SidePicker;
 
-/// The backtrace diff with its verdict, its options and the choice of its sides. It also works with nothing open.
+/// The backtrace diff with how alike the stacks are, its options and the choice of its sides. It also works with
+/// nothing open.
 class DiffPane : public QWidget {
     Q_OBJECT
 
@@ -21,7 +22,7 @@ public:
     static constexpr size_t kLeft = 0;
     static constexpr size_t kRight = 1;
 
-    explicit DiffPane(Navigator& navigator);
+    explicit DiffPane(const Workspace& workspace);
 
     /// Shows a useful pair of the occurrences; `wanted` is one of the two.
     void showPair(std::shared_ptr<const Collection> all, std::vector<IncidentRef> occurrences,
@@ -36,9 +37,9 @@ public:
 
 signals:
     /// Pasted text belongs to this group of what is open.
-    void groupMatched(flakescope::GroupId group);
+    void groupMatched(const std::shared_ptr<const flakescope::Collection>& owner, flakescope::GroupId group);
     /// A frame of an open log was chosen.
-    void lineChosen(flakescope::RunLine place);
+    void lineChosen(const std::shared_ptr<const flakescope::Collection>& owner, flakescope::RunLine place);
 
 private:
     using Sides = std::array<DiffSide, 2>;
@@ -52,17 +53,18 @@ private:
     void compare();
     void showDiff(BacktraceDiff diff);
     void showNotice(const QString& richText);
+    LatestJob::OnFailure noticeFailure();
     void followFrame(size_t side, LineNumber line);
     void copyMarkdown() const;
 
-    Navigator& m_navigator;
+    const Workspace& m_workspace;
     Sides m_sides;
     Strictness m_strictness;
     bool m_foldsHarness = true;
     bool m_isCarriedOver = false; ///< the comparison under way is of the pair that is shown
     std::shared_ptr<const BacktraceDiff> m_diff;
     QLabel* m_notice;
-    QLabel* m_verdict;
+    QLabel* m_likeness;
     QAction* m_copyMarkdown;
     std::array<SidePicker*, 2> m_pickers;
     DiffView* m_view;

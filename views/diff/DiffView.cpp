@@ -67,13 +67,24 @@ public:
     }
 
 private:
+    static std::pair<QColor, QString> lookOf(Change change, const Style& style) {
+        switch (change) {
+        case Change::Changed:
+            return {QColor(0xe6, 0x9f, 0), "~"};
+        case Change::OnlyLeft:
+            return {QColor(0xd5, 0x4e, 0x30), "−"};
+        case Change::OnlyRight:
+            return {QColor(0, 0x9e, 0x73), "+"};
+        case Change::Same:
+            break;
+        }
+        return {style.background, {}};
+    }
+
     void paintFrame(QPainter& painter, const QRect& area, const Style& style, const QModelIndex& index) const {
         const AlignedRow& row = *m_model.framesAt(index.row());
         const FrameCell& cell = *m_model.cellAt(index);
-        const auto change = static_cast<size_t>(row.change);
-        const QColor colour =
-            std::array{style.background, QColor(0xe6, 0x9f, 0), QColor(0xd5, 0x4e, 0x30), QColor(0, 0x9e, 0x73)}.at(
-                change);
+        const auto [colour, sign] = lookOf(row.change, style);
         painter.fillRect(area, style.tint(colour, 0.14));
         const Grid grid(style.mono, area.width());
         const QRectF gutter(area.left() + kPadding, area.top() + kPadding, (kGutterLetters - 1) * grid.letter,
@@ -82,7 +93,7 @@ private:
         painter.setPen(style.faint);
         painter.drawText(gutter, Qt::AlignRight, QString::number(cell.depth));
         painter.setPen(style.text);
-        painter.drawText(gutter, Qt::AlignLeft, QStringLiteral(" ~−+").mid(static_cast<qsizetype>(change), 1));
+        painter.drawText(gutter, Qt::AlignLeft, sign);
 
         QString text = qt(cell.text);
         if (const int room = kMostLines * grid.columns; text.size() > room)

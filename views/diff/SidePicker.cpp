@@ -19,22 +19,26 @@ QString menuText(std::string_view text) {
     return withoutMnemonics(oneLine(shortened(text, 100)));
 }
 
-/// There can be thousands of entries, so a menu is filled only when it opens.
-void addLazyMenu(QMenu* parent, const QString& title, const std::function<void(QMenu*)>& fill) {
-    QMenu* menu = parent->addMenu(title);
-    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
-        if (menu->isEmpty())
-            fill(menu);
-    });
+QString languageText(Language language) {
+    switch (language) {
+    case Language::Python:
+        return "Python";
+    case Language::Jvm:
+        return "JVM";
+    case Language::Go:
+        return "Go";
+    case Language::Native:
+        break;
+    }
+    return SidePicker::tr("Native");
 }
 
 QString stackText(const Stack& stack) {
-    constexpr std::array kLanguages{"Native", "Python", "JVM", "Go"};
     const QString label = oneLine(shortened(stack.label, 70));
     const QString name = stack.role == StackRole::Cause ? SidePicker::tr("Cause: %1").arg(label)
                          : stack.role == StackRole::Other || stack.frames.empty()
                              ? SidePicker::tr("Other: %1").arg(label)
-                             : kLanguages.at(static_cast<size_t>(stack.frames[0].language));
+                             : languageText(stack.frames[0].language);
     return name + " (" + qt(counted(stack.frames.size(), "frame")) + ')';
 }
 
@@ -45,10 +49,7 @@ SidePicker::SidePicker(const Workspace& workspace, const QString& name)
       m_stacks(comboBox(tr("%1 stack").arg(name), {}, [this] {
           emit sideChosen({m_side.owner, m_side.ref, static_cast<size_t>(m_stacks->currentIndex())});
       })) {
-    QToolButton* button = toolButton(name + " ▾", tr("Choose the %1 side").arg(name.toLower()), [] {});
-    button->setMenu(m_menu);
-    button->setPopupMode(QToolButton::InstantPopup);
-    button->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    QToolButton* button = menuButton(name, tr("Choose the %1 side").arg(name.toLower()), m_menu);
     m_label->setAccessibleName(tr("%1 side").arg(name));
     m_label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_stacks->setMaximumWidth(160);

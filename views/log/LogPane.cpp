@@ -8,22 +8,26 @@
 #include "views/log/LogView.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QToolButton>
 
 namespace flakescope {
 namespace {
 
-std::map<LineNumber, Outcome> marksOf(const AnalysedRun& run) {
+std::map<LineNumber, Outcome> marksOf(const AnalysedRun& run, ArtifactId file) {
     std::map<LineNumber, Outcome> marks;
-    for (const Incident& incident : run.incidents)
-        marks[incident.line] = incident.kind == IncidentKind::Crash ? Outcome::Crashed : Outcome::Failed;
+    for (const Incident& incident : run.incidents) {
+        if (incident.artifact == file)
+            marks[incident.line] = incident.kind == IncidentKind::Crash ? Outcome::Crashed : Outcome::Failed;
+    }
     return marks;
 }
 
 } // namespace
 
 LogPane::LogPane(Navigator& navigator)
-    : m_navigator(navigator), m_view(new LogView), m_title(new ElidedLabel(Qt::ElideMiddle)), m_detail(new ElidedLabel),
+    : m_navigator(navigator), m_view(new LogView), m_title(new ElidedLabel(Qt::ElideMiddle)),
+      m_files(comboBox(tr("File of the run"), {}, [this] { chooseFile(); })), m_detail(new ElidedLabel),
       m_note(hintLabel()), m_stepper(new QWidget), m_position(new QLabel),
       m_query(new QueryEdit(tr("Find in this log"))), m_hitCount(new QLabel) {
     scaleFont(m_title, 1, true);
@@ -32,13 +36,14 @@ LogPane::LogPane(Navigator& navigator)
     m_hitCount->setTextFormat(Qt::PlainText);
     m_detail->setForegroundRole(QPalette::PlaceholderText);
     m_detail->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_note->setAccessibleName(tr("Note on the log"));
     m_note->setContentsMargins(kMargin, 0, kMargin, 4);
     m_query->setFixedWidth(220);
     m_stepper->setLayout(
         row({toolButton("‹", tr("Previous of the selected runs (Alt+Up)"), [this] { stepRun(-1); }), m_position,
              toolButton("›", tr("Next of the selected runs (Alt+Down)"), [this] { stepRun(1); })}));
     m_stepper->layout()->setSpacing(0);
-    QBoxLayout* bar = row({m_title, m_stepper, m_detail, m_hitCount, m_query,
+    QBoxLayout* bar = row({m_title, m_stepper, m_files, m_detail, m_hitCount, m_query,
                            toolButton("↑", tr("Previous hit (Shift+F3)"), [this] { stepHit(-1); }),
                            toolButton("↓", tr("Next hit (F3)"), [this] { stepHit(1); }),
                            toolButton("✕", tr("Close the log (Ctrl+W)"), [this] { m_navigator.closeRun(); })});
@@ -58,29 +63,38 @@ LogPane::LogPane(Navigator& navigator)
 }
 
 void LogPane::showSelection() {
-    const std::optional<RunId> id = m_navigator.run();
+    const SharedSnapshot snapshot = m_navigator.workspace().snapshot();
     const Selection& selection = m_navigator.selection();
-    const bool isOtherRun = selection.run != m_shown.run;
-    m_owesJump = m_owesJump || isOtherRun || selection.line != m_shown.line;
-    m_shown = selection;
-    setVisible(id.has_value());
-    if (!id)
+    const std::optional<RunLine> place = snapshot ? selection.placeIn(snapshot->collection()) : std::nullopt;
+    const Selection before = std::exchange(m_shown, place ? selection : Selection());
+    setVisible(place.has_value());
+    if (!place) {
+        m_source.reset(); // so that a file that could not be read is tried again
         return;
-    const AnalysedRun& run = m_navigator.workspace().snapshot()->collection()[*id];
-    showHeader(run);
-    if (run.artifacts[0] != m_source || isOtherRun) {
-        if (isOtherRun && run.artifacts[0] != m_source)
-            m_view->setLog(nullptr, {});
-        open(run);
-    } else if (!m_opening.isRunning() && std::exchange(m_owesJump, false)) {
-        m_view->showLine(selection.line);
     }
+    const AnalysedRun& run = snapshot->collection()[place->run];
+    const std::shared_ptr<const Artifact>& file = run.artifacts[place->at.artifact.value()];
+    const bool isOtherFile = !m_source || m_source->path != file->path || m_source->file != file->file;
+    if (isOtherFile || selection.run != before.run || selection.line != before.line)
+        m_awaitedLine = place->at.line;
+    showHeader(snapshot->collection(), *place);
+    open(run, place->at.artifact, isOtherFile);
+    if (!m_opening.isRunning() && m_awaitedLine)
+        m_view->showLine(*std::exchange(m_awaitedLine, std::nullopt));
 }
 
-void LogPane::showHeader(const AnalysedRun& run) {
+void LogPane::showHeader(const Collection& all, RunLine place) {
+    const AnalysedRun& run = all[place.run];
+    QStringList files;
+    for (const std::shared_ptr<const Artifact>& file : run.artifacts)
+        files << oneLine(baseName(file->path));
+    refill(m_files, files);
+    m_files->setCurrentIndex(place.at.artifact.value());
+    m_files->setToolTip(toolTipOf(oneLine(run.pathOf(place.at.artifact))));
+    m_files->setVisible(files.size() > 1);
     m_title->setText(oneLine(run.path));
     std::string detail(wordFor(run.outcome));
-    if (const std::optional<IncidentRef> ref = m_navigator.incident(); ref && run.incidents[ref->index].test)
+    if (const std::optional<IncidentRef> ref = m_shown.incidentIn(all); ref && run.incidents[ref->index].test)
         detail +=
             " · " + std::string(nameOf(run.incidents[ref->index].kind)) + " in " + testText(run.incidents[ref->index]);
     m_detail->setText(oneLine(detail + " · " + (run.formats.empty() ? "" : "read as ") + formatsText(run)));
@@ -90,30 +104,62 @@ void LogPane::showHeader(const AnalysedRun& run) {
     m_detail->setToolTip(toolTipOf(facts.join('\n')));
 
     const std::vector<RunLine> chosen = m_navigator.chosenRuns();
-    const auto at = std::ranges::find(chosen, m_navigator.run(), &RunLine::run);
+    const auto at = std::ranges::find(chosen, place.run, &RunLine::run);
     m_stepper->setVisible(chosen.size() > 1 && at != chosen.end());
     m_position->setText(tr("%1 of %2").arg(at - chosen.begin() + 1).arg(chosen.size()));
     m_position->setToolTip(m_shown.runs ? toolTipOf(tr("The runs %1").arg(oneLine(m_shown.runs->label))) : QString());
 }
 
-void LogPane::open(const AnalysedRun& run) {
-    const bool isSameLog = run.artifacts[0] == m_source && m_log && !m_opening.isRunning();
-    m_source = run.artifacts[0];
+void LogPane::chooseFile() {
+    const SharedSnapshot snapshot = m_navigator.workspace().snapshot();
+    const Collection& all = snapshot->collection();
+    const RunId id = m_shown.runIn(all).value();
+    const ArtifactId file(static_cast<size_t>(m_files->currentIndex()));
+    const auto first = std::ranges::find(all[id].incidents, file, &Incident::artifact);
+    m_navigator.selectRun(all, {id, first == all[id].incidents.end() ? Location{file, 1} : first->location()});
+}
+
+void LogPane::open(const AnalysedRun& run, ArtifactId file, bool isOtherFile) {
+    const std::shared_ptr<const Artifact>& source = run.artifacts[file.value()];
+    std::map<LineNumber, Outcome> marks = marksOf(run, file);
+    const bool isSameText = source == m_source;
+    if (isSameText && marks == m_marks)
+        return;
+    const std::shared_ptr<const LogText> known = isSameText && !m_opening.isRunning() ? m_log : nullptr;
+    m_source = source;
+    m_marks = std::move(marks);
+    if (isOtherFile) {
+        showLog(nullptr);
+        showNote({});
+    }
     m_opening.start(
-        [source = m_source, known = isSameLog ? m_log : nullptr](const std::stop_token& stop) {
+        [source, known](const std::stop_token& stop) {
             return known ? known : std::make_shared<const LogText>(*source, stop);
         },
-        [this, marks = marksOf(run)](std::shared_ptr<const LogText> log) {
-            m_log = std::move(log);
-            m_view->setLog(m_log, marks);
-            m_note->setText(m_log->lineCount() == 0 && m_log->note().empty() ? tr("This log is empty.")
-                                                                             : oneLine(m_log->note()));
-            m_note->setVisible(!m_note->text().isEmpty());
-            if (std::exchange(m_owesJump, false))
-                m_view->showLine(m_shown.line);
-            search(false);
+        [this](std::shared_ptr<const LogText> log) {
+            showNote(log->lineCount() == 0 && log->note().empty() ? tr("This log is empty.") : oneLine(log->note()));
+            showLog(std::move(log));
+        },
+        [this](const QString& cause) {
+            showLog(nullptr);
+            showNote(tr("This log cannot be shown: %1").arg(cause));
         });
-    m_note->hide();
+}
+
+void LogPane::showLog(std::shared_ptr<const LogText> log) {
+    const bool followsEnd = m_log && log && m_view->isAtEnd();
+    m_log = std::move(log);
+    m_view->setLog(m_log, m_marks);
+    if (m_log && m_awaitedLine)
+        m_view->showLine(*std::exchange(m_awaitedLine, std::nullopt));
+    else if (followsEnd)
+        m_view->showLine(kLastLine);
+    search(false);
+}
+
+void LogPane::showNote(const QString& note) {
+    m_note->setText(note);
+    m_note->setVisible(!note.isEmpty());
 }
 
 void LogPane::focusSearch() {
@@ -141,6 +187,10 @@ void LogPane::search(bool moves) {
                           if (moves && !std::ranges::binary_search(m_hits, m_view->currentLine()))
                               stepHit(1);
                           showHitCount();
+                      },
+                      [this](const QString& cause) {
+                          m_hitCount->clear();
+                          showNote(tr("This log could not be searched: %1").arg(cause));
                       });
 }
 
@@ -164,12 +214,17 @@ void LogPane::stepHit(int direction) {
 }
 
 void LogPane::stepRun(int direction) {
+    const SharedSnapshot snapshot = m_navigator.workspace().snapshot();
+    if (!snapshot)
+        return;
     std::vector<RunLine> runs = m_navigator.chosenRuns();
-    if (runs.empty() && m_navigator.workspace().snapshot())
-        runs = atOutcomes(m_navigator.workspace().snapshot()->runs());
-    const auto at = static_cast<size_t>(std::ranges::find(runs, m_navigator.run(), &RunLine::run) - runs.begin());
+    if (runs.empty())
+        runs = atOutcomes(snapshot->runs());
+    const std::optional<RunId> current = m_shown.runIn(snapshot->collection());
+    const auto at = static_cast<size_t>(std::ranges::find(runs, current, &RunLine::run) - runs.begin());
     if (!runs.empty())
-        m_navigator.selectRun(runs[at == runs.size() ? 0 : (at + (direction > 0 ? 1 : runs.size() - 1)) % runs.size()]);
+        m_navigator.selectRun(snapshot->collection(),
+                              runs[at == runs.size() ? 0 : (at + (direction > 0 ? 1 : runs.size() - 1)) % runs.size()]);
 }
 
 } // namespace flakescope

@@ -5,15 +5,16 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QLabel;
-class QToolButton;
 
 namespace flakescope {
 
 class LogView;
 class QueryEdit;
 
-/// The selected run's log at the selected line, under a bar that says which run it is and searches it.
+/// The selected file of the selected run, at the selected line. The bar above it says which run it is, offers the
+/// run's other files, and searches.
 class LogPane : public QWidget {
     Q_OBJECT
 
@@ -31,14 +32,19 @@ public:
 
 private:
     void showSelection();
-    void showHeader(const AnalysedRun& run);
-    void open(const AnalysedRun& run);
+    void showHeader(const Collection& all, RunLine place);
+    void chooseFile();
+    /// Does nothing if the text and its marks are those that are shown.
+    void open(const AnalysedRun& run, ArtifactId file, bool isOtherFile);
+    void showLog(std::shared_ptr<const LogText> log);
+    void showNote(const QString& note);
     void search(bool moves);
     void showHitCount();
 
     Navigator& m_navigator;
     LogView* m_view;
     QLabel* m_title;
+    QComboBox* m_files;
     QLabel* m_detail;
     QLabel* m_note;
     QWidget* m_stepper;
@@ -47,11 +53,12 @@ private:
     QLabel* m_hitCount;
     std::shared_ptr<const Artifact> m_source;
     std::shared_ptr<const LogText> m_log;
+    std::map<LineNumber, Outcome> m_marks;
     Selection m_shown;
-    bool m_owesJump = false;
+    std::optional<LineNumber> m_awaitedLine; ///< to go to once the file is open
     std::vector<LineNumber> m_hits;
-    LatestJob m_opening;
-    LatestJob m_searching;
+    LatestJob m_opening{this};
+    LatestJob m_searching{this};
 };
 
 } // namespace flakescope

@@ -68,6 +68,10 @@ void LogView::showLine(LineNumber line) {
     viewport()->update();
 }
 
+bool LogView::isAtEnd() const {
+    return currentLine() >= lineCount() && m_scrollBar->value() == m_scrollBar->maximum();
+}
+
 LineNumber LogView::topLine() const {
     return static_cast<LineNumber>(m_scrollBar->value()) + 1;
 }
@@ -133,6 +137,7 @@ void LogView::relayOut() {
 bool LogView::event(QEvent* event) {
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
         m_style = Style(palette(), font());
+        m_scrollBar->setColour(Hits, m_style.accent);
         updateMarks();
         relayOut();
     }

@@ -27,6 +27,9 @@ public:
 
     LineNumber currentLine() const { return m_selection.cursor.line; }
     LineNumber topLine() const;
+    const std::map<LineNumber, Outcome>& marks() const { return m_marks; }
+    /// Whether the cursor is on the last line, and that is in view.
+    bool isAtEnd() const;
     QString textOf(LineNumber line) const;
     /// Or the current line, if nothing is selected.
     QString selectedText() const;

@@ -12,6 +12,12 @@ void MarkedScrollBar::setMarks(size_t layer, Marks marks, LineNumber lineCount) 
     update();
 }
 
+void MarkedScrollBar::setColour(size_t layer, const QColor& colour) {
+    if (layer < m_layers.size())
+        m_layers[layer].colour = colour;
+    update();
+}
+
 void MarkedScrollBar::paintEvent(QPaintEvent* event) {
     QScrollBar::paintEvent(event);
     QStyleOptionSlider option;

@@ -2,6 +2,7 @@
 
 #include "tables/QtText.h"
 #include "views/Controls.h"
+#include "views/RichLabel.h"
 #include "views/pages/ComparisonSheet.h"
 #include "views/pages/OtherFolder.h"
 
@@ -23,12 +24,9 @@ ComparePage::ComparePage(Navigator& navigator)
       m_values{comboBox(tr("Value before"), {}, [this] { invalidate(); }),
                comboBox(tr("Value after"), {}, [this] { invalidate(); })},
       m_arrow(new QLabel("→")), m_swap(toolButton(tr("⇄ Swap"), tr("Swap before and after"), [this] { swapSides(); })),
-      m_suggestion(richLabel([this](const QString& /*target*/) {
-          m_facet->setCurrentIndex(1);
-          chooseFacet();
-      })),
-      m_stack(new QStackedWidget),
-      m_sheet(new ComparisonSheet(navigator, [this](const Pick& pick, size_t side) { showRuns(pick, side); })) {
+      m_suggestion(new RichLabel(tr("Suggested comparison"))), m_stack(new QStackedWidget),
+      m_sheet(new ComparisonSheet(navigator,
+                                  [this](const Collection& owner, const Pick& pick) { showRuns(owner, pick); })) {
     m_stack->addWidget(makeInvitation());
     m_stack->addWidget(scrolling(m_sheet));
     QToolButton* later = toolButton(tr("Later Folder…"), tr("Choose the folder of runs after a change"),
@@ -59,7 +57,7 @@ ComparePage::ComparePage(Navigator& navigator)
 }
 
 QWidget* ComparePage::makeInvitation() {
-    QLabel* title = richLabel();
+    auto* title = new RichLabel;
     title->setText(tr("Did the patch help?"));
     scaleFont(title, 1.55, true);
     QLabel* hint =
@@ -71,8 +69,7 @@ QWidget* ComparePage::makeInvitation() {
     earlier->setAccessibleName(tr("Choose the runs before the change"));
     connect(later, &QPushButton::clicked, this, [this] { chooseFolder(kAfter); });
     connect(earlier, &QPushButton::clicked, this, [this] { chooseFolder(kBefore); });
-    m_suggestion->setAccessibleName(tr("Suggested comparison"));
-    for (QLabel* label : {title, hint, m_suggestion})
+    for (QLabel* label : std::initializer_list<QLabel*>{title, hint, m_suggestion})
         label->setAlignment(Qt::AlignCenter);
     auto* invitation = new QWidget;
     QBoxLayout* layout = column(invitation, kMargin, kMargin);
@@ -132,9 +129,16 @@ void ComparePage::offerFacets() {
     }
     refill(m_facet, names);
     m_facet->setEnabled(names.size() > 1);
-    m_suggestion->setText(
-        names.size() > 1 ? link("facet", tr("Or compare two values of %1 in these runs").arg(names[1].toHtmlEscaped()))
-                         : QString());
+    const auto compareFirst = [this] {
+        m_facet->setCurrentIndex(1);
+        chooseFacet();
+    };
+    Links links;
+    m_suggestion->setLinkedText(
+        names.size() > 1
+            ? links.add(tr("Or compare two values of %1 in these runs").arg(names[1].toHtmlEscaped()), compareFirst)
+            : QString(),
+        links);
     QStringList values;
     if (const FacetInfo* const facet = collection().facetNamed(m_facet->currentText().toStdString())) {
         for (const auto& [value, runs] : facet->values)
@@ -155,6 +159,10 @@ void ComparePage::offerFacets() {
 void ComparePage::showSnapshot() {
     offerFacets();
     const auto done = [this](std::shared_ptr<const Comparison> result) { showComparison(std::move(result)); };
+    const auto failed = [this](const QString& cause) {
+        showComparison(nullptr);
+        emit workspace().problemFound(tr("The runs could not be compared: %1").arg(cause));
+    };
     const FacetInfo* const facet = collection().facetNamed(m_facet->currentText().toStdString());
     if (m_otherSide) {
         m_computing.start(
@@ -165,7 +173,7 @@ void ComparePage::showSnapshot() {
                 return std::make_shared<const Comparison>(side == kAfter ? compareSnapshots(own, other)
                                                                          : compareSnapshots(other, own));
             },
-            done);
+            done, failed);
     } else if (facet) {
         const auto valueOf = [&](size_t side) {
             return facet->values.at(static_cast<size_t>(m_values[side]->currentIndex())).first;
@@ -176,7 +184,7 @@ void ComparePage::showSnapshot() {
                 return std::make_shared<const Comparison>(
                     compareFacet(own->sharedCollection(), own->filter(), name, values));
             },
-            done);
+            done, failed);
     } else {
         showComparison(nullptr);
     }
@@ -191,19 +199,17 @@ void ComparePage::showComparison(std::shared_ptr<const Comparison> comparison) {
     m_swap->setEnabled(m_comparison != nullptr);
 }
 
-void ComparePage::showRuns(const Pick& pick, size_t side) {
-    if (!m_comparison)
+void ComparePage::showRuns(const Collection& owner, const Pick& pick) {
+    const std::shared_ptr<const Collection> other = m_other->collection();
+    // By its paths, since either side may have been read again since it was compared.
+    if (&owner == other.get() || (other && owner.paths != collection().paths)) {
+        m_other->showRuns(owner, pick);
         return;
-    // Runs are numbered by their collection, and one that has just been replaced is neither of these.
-    const std::shared_ptr<const Collection> owner = m_comparison->sides[side]->sharedCollection();
-    if (owner == m_other->collection()) {
-        m_other->showRuns(pick);
-    } else if (owner == workspace().snapshot()->sharedCollection()) {
-        const auto isAdmitted = [&](RunLine place) { return workspace().filter().admits(*owner, place.run); };
-        if (!std::ranges::all_of(pick.runs, isAdmitted))
-            navigator().setFilter({});
-        navigator().selectRuns(pick.runs, pick.label, View::Runs);
     }
+    const auto isAdmitted = [&](RunLine place) { return workspace().filter().admits(owner, place.run); };
+    if (!std::ranges::all_of(pick.runs, isAdmitted))
+        navigator().setFilter({});
+    navigator().selectRuns(owner, pick.runs, pick.label, View::Runs);
 }
 
 } // namespace flakescope

@@ -11,6 +11,7 @@ namespace flakescope {
 
 class ComparisonSheet;
 class OtherFolder;
+class RichLabel;
 struct Pick;
 
 /// Did the patch help? Sets the open logs against another folder, or one value of a facet against another.
@@ -36,14 +37,14 @@ private:
     void chooseFacet();
     void swapSides();
     void showComparison(std::shared_ptr<const Comparison> comparison);
-    void showRuns(const Pick& pick, size_t side);
+    void showRuns(const Collection& owner, const Pick& pick);
 
     OtherFolder* m_other;
     QComboBox* m_facet;
     std::array<QComboBox*, 2> m_values;
     QLabel* m_arrow;
     QToolButton* m_swap;
-    QLabel* m_suggestion;
+    RichLabel* m_suggestion;
     QStackedWidget* m_stack;
     ComparisonSheet* m_sheet;
     std::optional<size_t> m_otherSide; ///< set while the other folder is compared

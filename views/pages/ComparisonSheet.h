@@ -3,33 +3,38 @@
 #include "compare/Comparison.h"
 #include "views/ChartView.h"
 
-class QLabel;
-
 namespace flakescope {
+
+class Links;
+class RichLabel;
 
 /// Shows a comparison: the chart, the verdicts in words and what changed in the environment.
 class ComparisonSheet : public QWidget {
     Q_OBJECT
 
 public:
-    /// `onPick` gets the runs behind a number that was clicked, and the side that they are on.
-    ComparisonSheet(Navigator& navigator, std::function<void(const Pick&, size_t)> onPick);
+    /// Gets the runs behind a number that was clicked, and the collection of the side that they are on.
+    using OnPick = std::function<void(const Collection&, const Pick&)>;
+
+    ComparisonSheet(Navigator& navigator, OnPick onPick);
 
     void setComparison(std::shared_ptr<const Comparison> comparison);
 
 private:
-    QString sides() const;
-    QString verdicts() const;
-    QString environment() const;
-    void follow(const QString& target);
+    QString sides(Links& links);
+    QString verdicts(Links& links);
+    QString environment(Links& links);
+    /// `pick` may refer to parts of the comparison that is shown now, which the link keeps alive.
+    QString linkToRuns(Links& links, const QString& htmlText, size_t side, std::function<Pick(const Comparison&)> pick);
+    QString linkToMore(Links& links, size_t count, const char* what);
 
-    std::function<void(const Pick&, size_t)> m_onPick;
+    OnPick m_onPick;
     std::shared_ptr<const Comparison> m_comparison;
-    QLabel* m_headline;
-    QLabel* m_sides;
+    RichLabel* m_headline;
+    RichLabel* m_sides;
     ChartView* m_chart;
-    QLabel* m_verdicts;
-    QLabel* m_environment;
+    RichLabel* m_verdicts;
+    RichLabel* m_environment;
     size_t m_pickedSide = kBefore;
     size_t m_mostListed;
 };

@@ -14,7 +14,7 @@ namespace flakescope {
 
 CrashesPage::CrashesPage(Navigator& navigator)
     : Page(navigator), m_groups(new TableView(tr("Groups"), 0)), m_occurrences(new TableView(tr("Occurrences"), 0)),
-      m_header(new GroupHeader(navigator)), m_diff(new DiffPane(navigator)) {
+      m_header(new GroupHeader(navigator)), m_diff(new DiffPane(navigator.workspace())) {
     auto* lists = new QSplitter(Qt::Vertical);
     lists->setObjectName("crashLists");
     lists->setChildrenCollapsible(false);
@@ -35,13 +35,16 @@ CrashesPage::CrashesPage(Navigator& navigator)
     column(content())->addWidget(halves);
 
     connect(m_groups, &TableView::itemChosen, this,
-            [this](size_t item) { this->navigator().selectGroup(snapshot()->groups()[item].group); });
+            [this](size_t item) { this->navigator().selectGroup(collection(), snapshot()->groups()[item].group); });
     connect(m_occurrences, &TableView::itemChosen, this,
-            [this](size_t item) { this->navigator().selectIncident(m_tally->occurrences[item]); });
+            [this](size_t item) { this->navigator().selectIncident(collection(), m_tally->occurrences[item]); });
     connect(m_diff, &DiffPane::groupMatched, this,
-            [this](GroupId group) { selectFromDiff([&] { this->navigator().selectGroup(group); }); });
-    connect(m_diff, &DiffPane::lineChosen, this,
-            [this](RunLine place) { selectFromDiff([&] { this->navigator().selectRun(place); }); });
+            [this](const std::shared_ptr<const Collection>& owner, GroupId group) {
+                selectFromDiff([&] { this->navigator().selectGroup(*owner, group); });
+            });
+    connect(m_diff, &DiffPane::lineChosen, this, [this](const std::shared_ptr<const Collection>& owner, RunLine place) {
+        selectFromDiff([&] { this->navigator().selectRun(*owner, place); });
+    });
 }
 
 void CrashesPage::paste(const QString& text) {
@@ -78,11 +81,12 @@ void CrashesPage::showSelection() {
     const std::vector<GroupTally>& groups = snapshot()->groups();
     if (groups.empty())
         return;
+    const std::optional<GroupId> chosen = navigator().selection().groupIn(collection());
     const std::optional<GroupId> group = // without a selection, the one that is shown stays, even if it is overtaken
-        navigator().group() ? navigator().group() : collection().grouping.withId(m_groupId);
+        chosen ? chosen : collection().grouping.withId(m_groupId);
     const GroupTally* const selected = group ? snapshot()->tallyOf(*group) : nullptr;
     const GroupTally* const tally = selected ? selected : groups.data();
-    const auto found = std::ranges::find(tally->occurrences, navigator().incident());
+    const auto found = std::ranges::find(tally->occurrences, navigator().selection().incidentIn(collection()));
     const std::optional<IncidentRef> incident =
         found == tally->occurrences.end() ? std::nullopt : std::optional(*found);
     if (tally != m_tally) {
@@ -90,7 +94,7 @@ void CrashesPage::showSelection() {
         m_header->setGroup(snapshot(), tally);
         showOccurrences(m_occurrences->table(), snapshot(), tally->occurrences);
         const bool isSameGroup =
-            std::exchange(m_groupId, collection()[tally->group].id) == collection()[tally->group].id;
+            collection().grouping.withId(std::exchange(m_groupId, collection()[tally->group].id)) == tally->group;
         const bool isPairKept = std::exchange(m_isPairKept, false) && isSameGroup;
         if (!m_keepsDiff && !isPairKept)
             m_diff->showPair(snapshot()->sharedCollection(), tally->occurrences, incident);

@@ -1,23 +1,30 @@
 #pragma once
 
-#include "tables/Navigator.h"
+#include "tables/Workspace.h"
 
 #include <QMenu>
 
 namespace flakescope {
 
-/// Names, merges or splits the selected group.
+/// Names, merges or splits a group.
 class GroupEditMenu : public QMenu {
     Q_OBJECT
 
 public:
-    GroupEditMenu(Navigator& navigator, QWidget* parent);
+    GroupEditMenu(Workspace& workspace, QWidget* parent);
+
+    /// `tally` is one of the snapshot's, or null.
+    void setGroup(SharedSnapshot snapshot, const GroupTally* tally);
 
 private:
     void fill();
+    /// The groups from that position on, with a further menu if they are many.
+    void fillMerges(QMenu* menu, const SharedSnapshot& snapshot, GroupId into, size_t first);
     void rename(const std::string& id, const std::string& title);
 
-    Navigator& m_navigator;
+    Workspace& m_workspace;
+    SharedSnapshot m_snapshot;
+    const GroupTally* m_tally = nullptr;
 };
 
 } // namespace flakescope

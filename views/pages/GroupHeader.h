@@ -8,9 +8,11 @@ class QLabel;
 
 namespace flakescope {
 
+class GroupEditMenu;
+class RichLabel;
 class SuspectsPanel;
 
-/// What a group is, how often it struck, and why its incidents are together.
+/// What a group is, how often it happened, and why its incidents are together.
 class GroupHeader : public QWidget {
     Q_OBJECT
 
@@ -21,16 +23,17 @@ public:
     void setGroup(SharedSnapshot snapshot, const GroupTally* tally);
 
 private:
-    void selectRuns();
+    void selectRuns(const Collection& all, const GroupTally& tally);
     void copyMarkdown();
 
     Navigator& m_navigator;
     SharedSnapshot m_snapshot;
     const GroupTally* m_tally = nullptr;
     QLabel* m_title;
-    QLabel* m_rate;
+    RichLabel* m_rate;
     QLabel* m_reason;
     SuspectsPanel* m_suspects;
+    GroupEditMenu* m_editMenu;
     LatestJob m_copying{this};
 };
 

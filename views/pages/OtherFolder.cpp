@@ -3,6 +3,7 @@
 #include "tables/QtText.h"
 #include "text/Strings.h"
 #include "views/Controls.h"
+#include "views/RichLabel.h"
 #include "views/log/LogPane.h"
 #include "views/pages/RunsPage.h"
 
@@ -16,7 +17,7 @@
 namespace flakescope {
 
 OtherFolder::OtherFolder(Workspace& main)
-    : m_main(main), m_text(richLabel()), m_progress(progressBar(tr("Progress of reading the other folder"))),
+    : m_main(main), m_text(new RichLabel), m_progress(progressBar(tr("Progress of reading the other folder"))),
       m_button(toolButton({}, tr("Stop reading the other folder, or dismiss this"), [this] { cancel(); })) {
     m_text->setAccessibleName(tr("State of the other folder"));
     QBoxLayout* line = row({m_text, m_progress, m_button}, kMargin);
@@ -30,12 +31,9 @@ OtherFolder::OtherFolder(Workspace& main)
         hide();
         isLoading() ? m_ticker.start() : m_ticker.stop();
     });
-    connect(&m_workspace, &Workspace::loadFailed, this, [this](const QString& message) {
-        m_text->setText("⚠ " + tr("No log could be read. %1").arg(message.toHtmlEscaped()));
-        m_progress->hide();
-        m_button->setText(tr("Dismiss"));
-        show();
-    });
+    connect(&m_workspace, &Workspace::loadFailed, this,
+            [this](const QString& message) { showProblem(tr("No log could be read. %1").arg(message)); });
+    connect(&m_workspace, &Workspace::problemFound, this, &OtherFolder::showProblem);
     connect(&m_workspace, &Workspace::opened, this, [this] {
         const Collection& collection = m_workspace.snapshot()->collection();
         if (collection.runs.empty()) // a workspace would wait for logs, but there is nothing to compare yet
@@ -85,6 +83,13 @@ void OtherFolder::showProgress() {
     show();
 }
 
+void OtherFolder::showProblem(const QString& message) {
+    m_text->setText("⚠ " + message.toHtmlEscaped());
+    m_progress->hide();
+    m_button->setText(tr("Dismiss"));
+    show();
+}
+
 void OtherFolder::makeWindow() {
     m_window = new QWidget(this, Qt::Window);
     m_window->setAccessibleName(tr("Runs of the other folder"));
@@ -104,7 +109,7 @@ void OtherFolder::makeWindow() {
     });
 }
 
-void OtherFolder::showRuns(const Pick& pick) {
+void OtherFolder::showRuns(const Collection& owner, const Pick& pick) {
     if (!m_window)
         makeWindow();
     m_window->setWindowTitle(tr("Runs in %1").arg(oneLine(collection()->title()).replace("[*]", "[*][*]")));
@@ -112,7 +117,7 @@ void OtherFolder::showRuns(const Pick& pick) {
     m_window->raise();
     m_window->activateWindow();
     m_navigator.setFilter({});
-    m_navigator.selectRuns(pick.runs, pick.label, View::Runs);
+    m_navigator.selectRuns(owner, pick.runs, pick.label, View::Runs);
 }
 
 } // namespace flakescope

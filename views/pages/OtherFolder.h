@@ -28,7 +28,7 @@ public:
     /// Null until one has been read.
     std::shared_ptr<const Collection> collection() const;
     /// Lists these of its runs in a window of their own, with the first one's log.
-    void showRuns(const Pick& pick);
+    void showRuns(const Collection& owner, const Pick& pick);
 
 signals:
     void opened();
@@ -37,6 +37,7 @@ signals:
 private:
     void followOptions();
     void showProgress();
+    void showProblem(const QString& message);
     void makeWindow();
 
     Workspace& m_main;

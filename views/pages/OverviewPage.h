@@ -5,6 +5,8 @@
 namespace flakescope {
 
 class ChartView;
+class Links;
+class RichLabel;
 
 /// Did it read everything, how bad is it, and how many distinct problems are there?
 class OverviewPage : public Page {
@@ -15,18 +17,21 @@ public:
 
 private:
     void showSnapshot() override;
-    void follow(const QString& target);
-    QString totals() const;
-    QString notes() const;
+    /// A link to the runs that `admits` is true of. `label` completes "the runs ...".
+    QString linkToRuns(Links& links, const QString& htmlText, const char* label, bool (*admits)(const AnalysedRun&));
+    QString headlineText(Links& links);
+    QString totals(Links& links);
+    QString notes(Links& links);
+    void setSplitting(bool splits);
     std::string noteOn(const GroupTally& tally) const;
 
-    QLabel* m_headline;
-    QLabel* m_totals;
-    QLabel* m_notes;
+    RichLabel* m_headline;
+    RichLabel* m_totals;
+    RichLabel* m_notes;
     ChartView* m_outcomes;
     ChartView* m_groups;
     QLabel* m_noGroups;
-    bool m_listsAllProblems = false;
+    size_t m_mostProblems = 3; ///< that are listed
 };
 
 } // namespace flakescope

@@ -56,7 +56,7 @@ RatesPage::RatesPage(Navigator& navigator)
       m_bars(new ChartView(navigator, tr("Tests ranked by rate"))),
       m_overTime(new TimelineView(navigator, tr("The test's rate over time"))),
       m_heatMap(new ChartView(navigator, tr("Tests by runs"))), m_table(new TableView(tr("All tests"), 0)),
-      m_nothing(hintLabel()) {
+      m_nothing(hintLabel()), m_leftOut(hintLabel()) {
     m_modes->setAccessibleName(tr("Kind of chart"));
     m_modes->setExpanding(false);
     m_modes->setDrawBase(false);
@@ -81,29 +81,31 @@ RatesPage::RatesPage(Navigator& navigator)
     QBoxLayout* layout = column(content());
     layout->addWidget(toolStrip(tools));
     layout->addWidget(m_stack, 1);
+    layout->addWidget(m_leftOut);
+    m_leftOut->setContentsMargins(kMargin, 4, kMargin, 4);
+    m_leftOut->hide();
 
     connect(m_modes, &QTabBar::currentChanged, this, &RatesPage::invalidate);
     connect(m_folds, &QCheckBox::toggled, this, &RatesPage::invalidate);
     connect(m_search, &QLineEdit::textChanged, this, &RatesPage::invalidate);
     connect(m_table, &TableView::itemChosen, this, [this](size_t item) {
         const Pick pick = pickTest(*m_shown, m_shown->runs(), *m_rows, item);
-        if (m_shown == workspace().snapshot())
-            this->navigator().selectRuns(pick.runs, pick.label);
+        this->navigator().selectRuns(m_shown->collection(), pick.runs, pick.label);
     });
 }
 
 void RatesPage::showSnapshot() {
     if (snapshot()->tests().empty())
-        setEmptyState(
-            tr("These logs name no tests.\nMost runners name them when they are verbose, as with pytest -v."));
+        setEmptyState(tr("These logs name no tests.\nMost runners name them when they are verbose."));
     m_facet->offer(collection(), false);
     const Request request{snapshot(),           static_cast<Mode>(m_modes->currentIndex()),
                           m_folds->isChecked(), m_search->text().toStdString(),
                           m_facet->facet(),     m_test->currentText().toStdString()};
     m_test->setVisible(request.mode == OverTime);
-    m_split->setVisible(request.mode <= OverTime);
+    m_split->setVisible(request.mode == Ranking || request.mode == OverTime);
     m_computing.start([request](const std::stop_token&) { return compute(request); },
-                      [this, request](Result result) { showResult(request, std::move(result)); });
+                      [this, request](Result result) { showResult(request, std::move(result)); },
+                      workspace().reportAs(tr("The rates could not be computed")));
 }
 
 RatesPage::Result RatesPage::compute(const Request& request) {
@@ -138,9 +140,14 @@ void RatesPage::showResult(const Request& request, Result result) {
     m_shown = request.snapshot;
     m_rows = std::move(result.rows);
     m_nothing->setText(whyEmpty(request.mode));
+    const std::vector<TestTally>& rows = m_rows->rows;
+    m_leftOut->setText(tr("Only the first %1 tests are listed. “Find a test” reaches the others.")
+                           .arg(request.mode == Ranking ? kMostBars : kMostChoices));
+    m_leftOut->setVisible((request.mode == Ranking && rows.size() > kMostBars && rows[kMostBars].rate.hits > 0) ||
+                          (request.mode == OverTime && rows.size() > kMostChoices));
     m_stack->setCurrentIndex(m_nothing->text().isEmpty() ? request.mode : Nothing);
     if (request.mode == Ranking) {
-        m_bars->setChart(std::make_unique<RateBars>(std::move(result.bars)));
+        m_bars->setChart(std::make_unique<RateBars>(std::move(result.bars)), m_shown->sharedCollection());
     } else if (result.timeline) {
         QStringList names;
         for (const TestTally& test : std::span(m_rows->rows).first(std::min(m_rows->rows.size(), kMostChoices)))
@@ -148,7 +155,8 @@ void RatesPage::showResult(const Request& request, Result result) {
         refill(m_test, names);
         m_overTime->setData(std::move(result.timeline));
     } else if (result.matrix) {
-        m_heatMap->setChart(std::make_unique<HeatMap>(m_shown, m_rows, std::move(result.matrix)));
+        m_heatMap->setChart(std::make_unique<HeatMap>(m_shown, m_rows, std::move(result.matrix)),
+                            m_shown->sharedCollection());
     } else {
         showTests(m_table->table(), {m_rows, &m_rows->rows});
     }

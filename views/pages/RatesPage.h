@@ -45,6 +45,7 @@ private:
     ChartView* m_heatMap;
     TableView* m_table;
     QLabel* m_nothing;
+    QLabel* m_leftOut;
     SharedSnapshot m_shown;
     std::shared_ptr<const TestRows> m_rows;
     LatestJob m_computing{this};

@@ -4,6 +4,7 @@
 
 namespace flakescope {
 
+class RichLabel;
 class TableView;
 
 /// Every run that the filter admits, or those behind the number that was clicked.
@@ -16,9 +17,9 @@ public:
 private:
     void showSnapshot() override;
     void showSelection() override;
-    void follow(const QString& target);
+    void filterTo(const std::shared_ptr<const RunChoice>& choice);
 
-    QLabel* m_banner;
+    RichLabel* m_banner;
     TableView* m_table;
     std::vector<RunId> m_runs;
     std::shared_ptr<const RunChoice> m_choice;

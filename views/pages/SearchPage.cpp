@@ -5,6 +5,7 @@
 #include "text/Strings.h"
 #include "views/Controls.h"
 #include "views/QueryEdit.h"
+#include "views/RichLabel.h"
 #include "views/TableView.h"
 
 #include <QBoxLayout>
@@ -12,12 +13,8 @@
 namespace flakescope {
 
 SearchPage::SearchPage(Navigator& navigator)
-    : Page(navigator), m_query(new QueryEdit(tr("Find in all logs"))), m_table(new TableView(tr("Hits per run"))) {
-    m_summary = richLabel([this](const QString& /*target*/) {
-        if (m_searched == snapshot())
-            this->navigator().selectRuns(m_hits, "with “" + m_query->query().text() + "” in their log", View::Runs);
-    });
-    m_summary->setAccessibleName(tr("Result of the search"));
+    : Page(navigator), m_query(new QueryEdit(tr("Find in all logs"))),
+      m_summary(new RichLabel(tr("Result of the search"))), m_table(new TableView(tr("Hits per run"))) {
     m_query->setFixedWidth(380);
     QBoxLayout* tools = row({m_query, m_summary}, kMargin);
     tools->setStretchFactor(m_summary, 1);
@@ -27,10 +24,8 @@ SearchPage::SearchPage(Navigator& navigator)
     connect(m_query, &QueryEdit::queryChanged, this, &SearchPage::invalidate);
     connect(m_query, &QueryEdit::stepRequested, m_table, qOverload<>(&QWidget::setFocus));
     connect(m_table, &TableView::itemChosen, this, [this](size_t item) {
-        if (const std::optional<RunId> run = collection().runAt(m_searched->collection()[m_hits[item].run].path)) {
-            this->navigator().selectRun({*run, m_hits[item].at});
-            emit hitChosen(m_query->query());
-        }
+        this->navigator().selectRun(m_searched->collection(), m_hits[item]);
+        emit hitChosen(m_query->query());
     });
 }
 
@@ -54,7 +49,11 @@ void SearchPage::showSnapshot() {
         [searched = snapshot(), query](const std::stop_token& stop) {
             return searchLogs(searched->collection(), searched->runs(), query, stop);
         },
-        [this, searched = snapshot()](std::vector<RunHits> hits) { showHitsOf(searched, std::move(hits)); });
+        [this, searched = snapshot()](std::vector<RunHits> hits) { showHitsOf(searched, std::move(hits)); },
+        [this](const QString& cause) {
+            showHitsOf(snapshot(), {});
+            m_summary->setText(tr("The search failed: %1").arg(cause.toHtmlEscaped()));
+        });
 }
 
 void SearchPage::showHitsOf(const SharedSnapshot& searched, std::vector<RunHits> hits) {
@@ -66,10 +65,16 @@ void SearchPage::showHitsOf(const SharedSnapshot& searched, std::vector<RunHits>
         lines += found.count;
     }
     const QString all = qt(counted(searched->runs().size(), "log"));
-    m_summary->setText(hits.empty() ? tr("Not found in %1.").arg(all)
-                                    : tr("%1 in %2.")
-                                          .arg(qt(counted(lines, "line")),
-                                               link("runs", tr("%1 of %2").arg(qt(withCommas(hits.size())), all))));
+    const auto select = [this, searched, runs = m_hits, label = "with “" + m_query->query().text() + "” in their log"] {
+        navigator().selectRuns(searched->collection(), runs, label, View::Runs);
+    };
+    Links links;
+    m_summary->setLinkedText(hits.empty()
+                                 ? tr("Not found in %1.").arg(all)
+                                 : tr("%1 in %2.")
+                                       .arg(qt(counted(lines, "line")),
+                                            links.add(tr("%1 of %2").arg(qt(withCommas(hits.size())), all), select)),
+                             links);
     showHits(m_table->table(), searched, std::move(hits));
 }
 

@@ -6,6 +6,7 @@
 namespace flakescope {
 
 class QueryEdit;
+class RichLabel;
 class TableView;
 
 /// Searches all the logs that the filter admits, and counts the hits in each.
@@ -25,7 +26,7 @@ private:
     void showHitsOf(const SharedSnapshot& searched, std::vector<RunHits> hits);
 
     QueryEdit* m_query;
-    QLabel* m_summary;
+    RichLabel* m_summary;
     TableView* m_table;
     std::vector<RunLine> m_hits;
     SharedSnapshot m_searched;

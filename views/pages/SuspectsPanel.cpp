@@ -5,6 +5,7 @@
 #include "tables/QtText.h"
 #include "text/Strings.h"
 #include "views/Controls.h"
+#include "views/RichLabel.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -13,11 +14,9 @@
 
 namespace flakescope {
 
-SuspectsPanel::SuspectsPanel(Navigator& navigator)
-    : m_navigator(navigator), m_text(richLabel([this](const QString& target) { follow(target); })) {
-    m_text->setAccessibleName(tr("Suspects"));
+SuspectsPanel::SuspectsPanel(Navigator& navigator) : m_navigator(navigator), m_text(new RichLabel(tr("Suspects"))) {
     column(this)->addWidget(m_text);
-    connect(&navigator.workspace(), &Workspace::suspectsChanged, this, &SuspectsPanel::refresh);
+    connect(&navigator.workspace().suspects(), &SuspectFinder::changed, this, &SuspectsPanel::refresh);
 }
 
 void SuspectsPanel::setGroup(SharedSnapshot snapshot, const GroupTally* tally) {
@@ -26,58 +25,61 @@ void SuspectsPanel::setGroup(SharedSnapshot snapshot, const GroupTally* tally) {
     refresh();
 }
 
-const GroupSuspects* SuspectsPanel::found() const {
-    const Workspace& workspace = m_navigator.workspace();
-    return m_tally && m_snapshot == workspace.snapshot() ? suspectsOf(*m_snapshot, workspace.suspects().get(), *m_tally)
-                                                         : nullptr;
-}
-
 void SuspectsPanel::refresh() {
     if (!m_tally)
         return;
-    const GroupSuspects* const own = found();
-    QStringList lines;
-    if (!own || own->suspects.empty())
-        lines << (own ? html(nothingStandsOut(*own, *m_tally)) : tr("Looking for what sets these runs apart…"));
-    else
-        lines << tr("<b>Suspects</b> (leads, not proofs)");
-    for (size_t i = 0; own && i < own->suspects.size(); ++i) {
-        const SuspectSentence sentence = sentenceOf(own->suspects[i], m_snapshot->collection()[m_tally->group].kind);
-        const auto to = [i](const char* what) { return QString("%1:%2").arg(what).arg(i); };
-        lines << tr("%1 in %2 %3 %4%5, and in %6.")
-                     .arg(qt(sentence.verb), link(to("with"), html(sentence.with)), qt(sentence.lead),
-                          link(to("line"), html(Text{code(sentence.subject)})), qt(sentence.tail),
-                          link(to("without"), html(sentence.without)));
-    }
-    QString text = "<p style=\"line-height:125%; margin:0\">" + lines.join("<br>") + "</p>";
-    const std::vector<Reproduction> commands = reproductionsOf(m_snapshot->collection(), *m_tally, own);
-    for (size_t i = 0; i < commands.size(); ++i) {
-        text += tr("<p style=\"margin:4px 0 0 0\">To reproduce, %1 (%2): %3</p>")
-                    .arg(html(commands[i].purpose), link(QString("copy:%1").arg(i), tr("copy")),
-                         html(Text{code(shortened(commands[i].command, 240))}));
-    }
-    m_text->setText(text);
+    const SuspectFinder& finder = m_navigator.workspace().suspects();
+    const std::optional<FoundSuspects>& found = finder.found();
+    const GroupTally* const searched = found ? found->tallyOf(m_snapshot->collection()[m_tally->group].id) : nullptr;
+    Links links;
+    const QString suspects = searched ? suspectsText(*found, *searched, links)
+                             : finder.failure().isEmpty()
+                                 ? tr("Looking for what sets these runs apart…")
+                                 : tr("The search for suspects failed: %1").arg(finder.failure().toHtmlEscaped());
+    const QString commands = searched
+                                 ? commandsText(found->snapshot()->collection(), *searched, &(*found)[*searched], links)
+                                 : commandsText(m_snapshot->collection(), *m_tally, nullptr, links);
+    m_text->setLinkedText("<p style=\"line-height:125%; margin:0\">" + suspects + "</p>" + commands, links);
 }
 
-void SuspectsPanel::follow(const QString& target) {
-    const QString what = target.section(':', 0, 0);
-    const size_t index = target.section(':', 1).toUInt();
-    const GroupSuspects* const own = found();
-    if (what == "copy" && m_tally) {
-        const std::vector<Reproduction> commands = reproductionsOf(m_snapshot->collection(), *m_tally, own);
-        if (index < commands.size())
-            QGuiApplication::clipboard()->setText(qt(printable(commands[index].command)));
-        QStatusTipEvent tip(tr("The command is on the clipboard."));
-        QCoreApplication::sendEvent(window(), &tip);
-    } else if (own && index < own->suspects.size()) {
-        const Suspect& suspect = own->suspects[index];
-        const SuspectSentence sentence = sentenceOf(suspect, m_snapshot->collection()[m_tally->group].kind);
-        if (what == "line")
-            m_navigator.selectRuns(suspect.runsWith, sentence.runsLabel(true));
-        else
-            m_navigator.selectRuns(what == "with" ? suspect.runsWith : suspect.runsWithout,
-                                   sentence.runsLabel(what == "with"), View::Runs);
+QString SuspectsPanel::suspectsText(const FoundSuspects& found, const GroupTally& tally, Links& links) {
+    const SharedSnapshot& searched = found.snapshot();
+    const GroupSuspects& own = found[tally];
+    QStringList lines{own.suspects.empty() ? html(nothingStandsOut(own, tally))
+                                           : tr("<b>Suspects</b> (leads, not proofs)")};
+    if (searched->runs().size() != m_snapshot->runs().size())
+        lines[0] += tr(" As of %1; the search goes on.").arg(qt(counted(searched->runs().size(), "run")));
+    for (const Suspect& suspect : own.suspects) {
+        const SuspectSentence sentence = sentenceOf(suspect, searched->collection()[tally.group].kind);
+        // The copy of `found` keeps `suspect` alive.
+        const auto select = [&](bool having, std::optional<View> view) {
+            return [this, found, &suspect, having, view, label = sentence.runsLabel(having)] {
+                m_navigator.selectRuns(found.snapshot()->collection(), having ? suspect.runsWith : suspect.runsWithout,
+                                       label, view);
+            };
+        };
+        lines << tr("%1 in %2 %3 %4%5, and in %6.")
+                     .arg(qt(sentence.verb), links.add(html(sentence.with), select(true, View::Runs)),
+                          qt(sentence.lead), links.add(html(Text{code(sentence.subject)}), select(true, std::nullopt)),
+                          qt(sentence.tail), links.add(html(sentence.without), select(false, View::Runs)));
     }
+    return lines.join("<br>");
+}
+
+QString SuspectsPanel::commandsText(const Collection& all, const GroupTally& tally, const GroupSuspects* own,
+                                    Links& links) {
+    QString text;
+    for (const Reproduction& reproduction : reproductionsOf(all, tally, own)) {
+        const auto copy = [this, command = qt(printable(reproduction.command))] {
+            QGuiApplication::clipboard()->setText(command);
+            QStatusTipEvent tip(tr("The command is on the clipboard."));
+            QCoreApplication::sendEvent(window(), &tip);
+        };
+        text += tr("<p style=\"margin:4px 0 0 0\">To reproduce, %1 (%2): %3</p>")
+                    .arg(html(reproduction.purpose), links.add(tr("copy"), copy),
+                         html(Text{code(shortened(reproduction.command, 240))}));
+    }
+    return text;
 }
 
 } // namespace flakescope

@@ -4,9 +4,10 @@
 
 #include <QWidget>
 
-class QLabel;
-
 namespace flakescope {
+
+class Links;
+class RichLabel;
 
 /// A group's suspects as sentences whose numbers lead to their runs, and the commands that may reproduce it.
 class SuspectsPanel : public QWidget {
@@ -19,13 +20,13 @@ public:
 
 private:
     void refresh();
-    void follow(const QString& target);
-    const GroupSuspects* found() const;
+    QString suspectsText(const FoundSuspects& found, const GroupTally& tally, Links& links);
+    QString commandsText(const Collection& all, const GroupTally& tally, const GroupSuspects* own, Links& links);
 
     Navigator& m_navigator;
     SharedSnapshot m_snapshot;
     const GroupTally* m_tally = nullptr;
-    QLabel* m_text;
+    RichLabel* m_text;
 };
 
 } // namespace flakescope

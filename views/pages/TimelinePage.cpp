@@ -40,7 +40,7 @@ TimelinePage::TimelinePage(Navigator& navigator)
     layout->addWidget(m_allRuns, 1);
     layout->addLayout(below);
     layout->addStretch();
-    connect(&workspace(), &Workspace::suspectsChanged, this, &TimelinePage::invalidate);
+    connect(&workspace().suspects(), &SuspectFinder::changed, this, &TimelinePage::invalidate);
 }
 
 void TimelinePage::showSnapshot() {
@@ -49,16 +49,22 @@ void TimelinePage::showSnapshot() {
     m_allRuns->setVisible(!isOneLog);
     m_lanes->offer(collection(), true);
     m_building.start(
-        [shown = snapshot(), suspects = workspace().suspects(),
-         colours = static_cast<ColourBy>(m_colours->currentIndex()), facet = m_lanes->facet()](const std::stop_token&) {
-            return std::make_shared<const TimelineData>(timelineOfRuns(shown, colours, facet, suspects.get()));
+        [shown = snapshot(), found = workspace().suspects().found(),
+         colours = m_colours->currentIndex() == 0 ? ColourBy::Outcome : ColourBy::Group,
+         facet = m_lanes->facet()](const std::stop_token&) {
+            TimelineData timeline = timelineOfRuns(shown, colours, facet);
+            if (found)
+                timeline.flagOnsets(*found->snapshot(), found->all());
+            return std::make_shared<const TimelineData>(std::move(timeline));
         },
-        [this](std::shared_ptr<const TimelineData> timeline) { m_timeline->setData(std::move(timeline)); });
+        [this](std::shared_ptr<const TimelineData> timeline) { m_timeline->setData(std::move(timeline)); },
+        workspace().reportAs(tr("The timeline could not be made")));
 }
 
 void TimelinePage::showSelection() {
-    const std::optional<RunId> run = collection().runs.size() == 1 ? RunId(0) : navigator().run();
-    m_tests->setChart(run ? std::make_unique<TestStrip>(snapshot(), *run) : nullptr);
+    const std::optional<RunId> run =
+        collection().runs.size() == 1 ? RunId(0) : navigator().selection().runIn(collection());
+    m_tests->setChart(run ? std::make_unique<TestStrip>(snapshot(), *run) : nullptr, snapshot()->sharedCollection());
     m_tests->setVisible(run.has_value());
     m_hint->setVisible(!run);
 }
