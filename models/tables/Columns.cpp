@@ -166,7 +166,8 @@ void showHits(TableModel& model, const SharedSnapshot& snapshot, std::vector<Run
     const size_t size = hits.size();
     auto columns = columnsOver(std::move(hits));
     const auto all = snapshot->sharedCollection();
-    columns.text(TableModel::tr("Log"), [all](const RunHits& found) { return (*all)[found.run].path; });
+    columns.text(TableModel::tr("Log"),
+                 [all](const RunHits& found) { return (*all)[found.run].pathOf(found.artifact); });
     columns.mark([all](const RunHits& found) { return (*all)[found.run].outcome; });
     columns.count(TableModel::tr("Hits"), [](const RunHits& found) { return found.count; });
     columns.count(TableModel::tr("First at"), [](const RunHits& found) { return found.first.line; });

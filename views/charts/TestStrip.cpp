@@ -52,7 +52,7 @@ void TestStrip::arrangePieces(const QRectF& strip) {
         Piece& piece = m_pieces.back();
         piece.area.setRight(x += width);
         ++piece.count;
-        piece.worst = results[i].status > results[piece.worst].status ? i : piece.worst;
+        piece.worst = severityOf(results[i].status) > severityOf(results[piece.worst].status) ? i : piece.worst;
     }
     for (const Piece& piece : m_pieces)
         addTarget({piece.area, [this, &piece] { return describe(piece); },

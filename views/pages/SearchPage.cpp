@@ -47,21 +47,24 @@ void SearchPage::showSnapshot() {
     m_summary->setText(tr("Searching…"));
     m_searching.start(
         [searched = snapshot(), query](const std::stop_token& stop) {
-            return searchLogs(searched->collection(), searched->runs(), query, stop);
+            Result result;
+            result.hits = searchLogs(searched->collection(), searched->runs(), query, stop, &result.unread);
+            return result;
         },
-        [this, searched = snapshot()](std::vector<RunHits> hits) { showHitsOf(searched, std::move(hits)); },
+        [this, searched = snapshot()](Result result) { showHitsOf(searched, std::move(result)); },
         [this](const QString& cause) {
             showHitsOf(snapshot(), {});
             m_summary->setText(tr("The search failed: %1").arg(cause.toHtmlEscaped()));
         });
 }
 
-void SearchPage::showHitsOf(const SharedSnapshot& searched, std::vector<RunHits> hits) {
+void SearchPage::showHitsOf(const SharedSnapshot& searched, Result result) {
+    std::vector<RunHits>& hits = result.hits;
     m_searched = searched;
     m_hits.clear();
     size_t lines = 0;
     for (const RunHits& found : hits) {
-        m_hits.push_back({found.run, {.line = found.first.line}});
+        m_hits.push_back({found.run, found.location()});
         lines += found.count;
     }
     const QString all = qt(counted(searched->runs().size(), "log"));
@@ -69,12 +72,17 @@ void SearchPage::showHitsOf(const SharedSnapshot& searched, std::vector<RunHits>
         navigator().selectRuns(searched->collection(), runs, label, View::Runs);
     };
     Links links;
-    m_summary->setLinkedText(hits.empty()
-                                 ? tr("Not found in %1.").arg(all)
-                                 : tr("%1 in %2.")
-                                       .arg(qt(counted(lines, "line")),
-                                            links.add(tr("%1 of %2").arg(qt(withCommas(hits.size())), all), select)),
-                             links);
+    QString text = hits.empty() ? tr("Not found in %1.").arg(all)
+                                : tr("%1 in %2.")
+                                      .arg(qt(counted(lines, "line")),
+                                           links.add(tr("%1 of %2").arg(qt(withCommas(hits.size())), all), select));
+    if (!result.unread.empty())
+        text += tr(" The files of %1 could not all be read.")
+                    .arg(links.add(qt(counted(result.unread.size(), "run")), [this, searched,
+                                                                              runs = atOutcomes(result.unread)] {
+                        navigator().selectRuns(searched->collection(), runs, "that could not be searched", View::Runs);
+                    }));
+    m_summary->setLinkedText(text, links);
     showHits(m_table->table(), searched, std::move(hits));
 }
 

@@ -22,8 +22,13 @@ signals:
     void hitChosen(const flakescope::Query& query);
 
 private:
+    struct Result {
+        std::vector<RunHits> hits;
+        std::vector<RunId> unread;
+    };
+
     void showSnapshot() override;
-    void showHitsOf(const SharedSnapshot& searched, std::vector<RunHits> hits);
+    void showHitsOf(const SharedSnapshot& searched, Result result);
 
     QueryEdit* m_query;
     RichLabel* m_summary;

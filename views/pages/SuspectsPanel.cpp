@@ -63,6 +63,8 @@ QString SuspectsPanel::suspectsText(const FoundSuspects& found, const GroupTally
                           qt(sentence.lead), links.add(html(Text{code(sentence.subject)}), select(true, std::nullopt)),
                           qt(sentence.tail), links.add(html(sentence.without), select(false, View::Runs)));
     }
+    for (const std::string& caveat : own.caveats)
+        lines << "⚠ " + html(caveat);
     return lines.join("<br>");
 }
 
