@@ -17,8 +17,6 @@
 #include <QScopeGuard>
 #include <QStatusBar>
 
-#include <mutex>
-
 namespace flakescope {
 namespace {
 
@@ -40,8 +38,6 @@ QString fileNameOf(std::string_view title) {
 }
 
 void save(const QString& path, std::string_view bytes) {
-    static std::mutex oneAtATime; // saveFile() has one scratch name for each folder
-    const std::scoped_lock lock(oneAtATime);
     if (const std::optional<std::string> error = saveFile(QFile::encodeName(path).toStdString(), bytes))
         throw std::runtime_error(*error);
 }
