@@ -63,7 +63,7 @@ Filter filterOf(const InputOptions& options, const Collection& collection) {
 }
 
 ExitStatus statusOf(const Collection& collection) {
-    return std::ranges::any_of(collection.problems, &Problem::givenPathMissing) ? ExitStatus::Trouble : ExitStatus::Ok;
+    return std::ranges::any_of(collection.problems, &Problem::isGivenPathLost) ? ExitStatus::Trouble : ExitStatus::Ok;
 }
 
 } // namespace flakescope::cli

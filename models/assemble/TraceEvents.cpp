@@ -66,10 +66,13 @@ private:
         const SessionLog& session = m_log[progress.session];
         const Row begun =
             progress.attempts - std::exchange(m_shownAttempts[progress.session.value()], progress.attempts);
-        std::string text = fmt::format("{}: {} began", sessionText(progress.session), counted(begun, "more test"));
+        std::string text = fmt::format("{}: {}", sessionText(progress.session), counted(begun, "more test"));
         if (progress.isRunning)
             text += fmt::format("; {} is running", session.attempts[progress.attempts - 1].test.text());
-        note("tests ran", progress.isOpen ? text : text + "; it is over");
+        if (!session.wrapsOthers && (begun > 0 || progress.wasActive))
+            note("tests ran", std::move(text));
+        if (!progress.isOpen)
+            note("session ended", sessionText(progress.session));
     }
 
     void add(const Reported& reported) {

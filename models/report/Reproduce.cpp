@@ -103,7 +103,7 @@ std::optional<Reproduction> suspectsThenVictim(const Example& example, std::span
 std::optional<Reproduction> asItWasRun(const Example& example) {
     if (!example.command)
         return std::nullopt;
-    const std::string seed(example.run.facet("seed"));
+    const std::string seed(example.run.facet(facets::kSeed));
     // The run's seed is that of its first command.
     const bool hasSeed = !seed.empty() && std::ranges::all_of(seed, isDigit) &&
                          (example.session.isFirst || example.incident.command == example.run.command);

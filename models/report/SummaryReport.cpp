@@ -137,6 +137,8 @@ private:
             sentence.insert(sentence.begin(), {strong("Suspect"), {i == 0 ? " (a lead, not a proof): " : ": "}});
             facts.items.insert(facts.items.begin() + static_cast<ptrdiff_t>(i) + 1, std::move(sentence));
         }
+        for (const std::string& caveat : found ? found->caveats : std::vector<std::string>())
+            facts.items.push_back({clipped(caveat)});
         add(std::move(facts));
         addExcerpt(m_document.blocks, incident, m_all[example.run], m_extent);
         addStacks(m_document.blocks, incident, m_judge, m_extent);

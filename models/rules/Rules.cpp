@@ -56,7 +56,7 @@ std::string Rules::readingKey() const {
 }
 
 const Rules& defaultRules() {
-    static const Rules rules = parseRules(kDefaultRules[0].text, kDefaultRules[0].name);
+    static const Rules rules = parseRules(kDefaultRules[0].text, kDefaultRules[0].name, Checking::ShapeOnly);
     return rules;
 }
 

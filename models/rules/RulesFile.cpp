@@ -65,11 +65,14 @@ Rules parseRules(std::string_view json, std::string_view fileName, Checking chec
     root.allowKeys({"version", "tool", "lines", "prefixes", "facets", "crashes", "results", "frames", "groups"});
 
     Rules rules;
-    const auto patterns = [](const std::vector<JsonNode>& nodes) {
+    const auto patterns = [&](const std::vector<JsonNode>& nodes) {
         std::vector<Pattern> all;
         all.reserve(nodes.size());
-        for (const JsonNode& node : nodes)
-            node.check(all.emplace_back(node.text()));
+        for (const JsonNode& node : nodes) {
+            all.emplace_back(node.text());
+            if (checking == Checking::Full)
+                node.check(all.back());
+        }
         return all;
     };
     rules.prefixes = patterns(root.list("prefixes"));

@@ -44,7 +44,7 @@ std::string_view withoutExtensions(std::string_view path);
 struct Problem {
     std::string path;
     std::string message;
-    bool givenPathMissing = false;
+    bool isGivenPathLost = false;
 
     bool operator==(const Problem&) const = default;
 };

@@ -68,6 +68,10 @@ private slots:
         }
     }
 
+    void theDefaultRulesPassTheChecksOfAUsersFile() {
+        QVERIFY_THROWS_NO_EXCEPTION(readRules(sourcePath("resources/default-rules.json")));
+    }
+
     void aUserTeachesAToolInTheSameSchema() {
         const Run run = readBy(
             R"json(

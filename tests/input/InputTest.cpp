@@ -127,7 +127,7 @@ private slots:
         QCOMPARE(pathsIn(snapshot), QStringList{"a.log"});
         QCOMPARE(snapshot.collection().problems.size(), 1U);
         QCOMPARE(qs(snapshot.collection().problems[0].path), qs(folder.path("absent")));
-        QVERIFY(snapshot.collection().problems[0].givenPathMissing);
+        QVERIFY(snapshot.collection().problems[0].isGivenPathLost);
     }
 
     void anEmptyFolderIsAProblem() {

@@ -130,7 +130,7 @@ private slots:
                 return load({pipe.path()}, {});
             }();
             QVERIFY(all->runs.empty());
-            QVERIFY(all->problems.at(0).givenPathMissing);
+            QVERIFY(all->problems.at(0).isGivenPathLost);
             VERIFY_CONTAINS(qs(all->problems[0].message), causeOf(fault));
         }
     }

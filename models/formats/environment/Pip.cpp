@@ -15,7 +15,7 @@ const Pattern kInstalled(R"(^([A-Za-z0-9][\w.-]*)-(\d[\w.+!]*)$)");
 const Pattern kSeparators(R"([-_.]+)");
 
 std::string facetName(std::string_view package) {
-    constexpr std::array<std::string_view, 6> kTaken{"host", "seed", "gpu", "driver", "cuda", "python"};
+    constexpr std::array<std::string_view, 6> kTaken{facets::kHost, facets::kSeed, "gpu", "driver", "cuda", "python"};
     const std::string name = kSeparators.replaceAll(lowercase(package), "-");
     return std::ranges::find(kTaken, name) == kTaken.end() ? name : "pip-" + name;
 }
