@@ -23,7 +23,7 @@ void FacetBox::offer(const Collection& collection, bool prefersVariant) {
     }
     refill(this, names);
     if (prefersVariant && !m_wasChosen)
-        setCurrentText("variant");
+        setCurrentText(qt(facets::kVariant));
     setEnabled(names.size() > 1);
     setToolTip(names.size() > 1 ? accessibleName() : tr("These runs do not differ in variant, host or version"));
 }

@@ -19,14 +19,13 @@ struct Part {
     Run run;
     std::map<Outcome, LineNumber> evidence; ///< the first line that speaks for each
     LineNumber lastOpenSession = 0;
+    std::set<LineNumber> startedOtherwise; ///< sessions whose CI step does not show its command
 
     void saw(Outcome outcome, LineNumber line) { evidence.emplace(outcome, std::max<LineNumber>(line, 1)); }
 };
 
-void tidy(Incident& incident, const Run& run) {
+void tidy(Incident& incident) {
     std::erase_if(incident.stacks, [](const Stack& stack) { return stack.frames.empty(); });
-    if (incident.command.empty())
-        incident.command = run.command;
     for (std::string* text : {&incident.message, &incident.cause, &incident.condition, &incident.command})
         *text = toUtf8(*text);
 }
@@ -170,7 +169,10 @@ private:
             std::erase_if(attempts, [](const TestResult& result) { return !result.test; });
         if (!isRetried)
             addTotals(session, named, part);
-        if (run.command.empty() && !nestingOf(session).isInner) // that would start only one of the outer tests
+        if (session.commandLine != 0 && session.command.empty())
+            part.startedOtherwise.insert(session.info.line);
+        // An inner session's command would start only one of the outer tests.
+        if (run.command.empty() && part.startedOtherwise.empty() && !nestingOf(session).isInner)
             run.command = session.command;
         run.sessions.push_back(session.info);
         if (run.results.empty())
@@ -237,8 +239,12 @@ private:
         std::ranges::stable_sort(run.incidents, {}, &Incident::line);
         if (!m_log.command.empty())
             run.command = m_log.command;
-        for (Incident& incident : run.incidents)
-            tidy(incident, run);
+        for (Incident& incident : run.incidents) {
+            if (incident.command.empty() &&
+                (!m_log.command.empty() || !part.startedOtherwise.contains(incident.sessionLine)))
+                incident.command = run.command;
+            tidy(incident);
+        }
         if (!run.incidents.empty())
             findRetried(run);
         run.formats = m_log.formats;

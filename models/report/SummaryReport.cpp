@@ -126,10 +126,15 @@ private:
             facts.items.push_back(std::move(places));
         const GroupSuspects* const found = suspectsOf(m_snapshot, m_suspects, tally);
         const std::vector<Reproduction> commands = reproductionsOf(m_all, tally, found);
+        // A command that was cut could do something else.
+        const auto whole = [&](const std::string& command) {
+            return command.size() <= m_extent.lineBytes ? code(command)
+                                                        : Span{"too long to show here; it is in the JSON report"};
+        };
         for (const Reproduction& one : commands)
-            facts.items.push_back({{"To reproduce, " + one.purpose + ": "}, clipped(one.command)});
+            facts.items.push_back({{"To reproduce, " + one.purpose + ": "}, whole(one.command)});
         if (commands.empty() && !incident.command.empty())
-            facts.items.push_back({{"Command: "}, clipped(incident.command)});
+            facts.items.push_back({{"Command: "}, whole(incident.command)});
         if (found && found->suspects.empty())
             facts.items.push_back({{nothingStandsOut(*found, tally)}});
         for (size_t i = 0; found && i < found->suspects.size(); ++i) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // The lines that `flakescope-cli repeat` puts around a trial's output. Users keep these logs, so every later release
-// must read them; docs/cli.md shows one.
+// must read them; docs/repeat.md shows one.
 
 #include <string_view>
 

@@ -11,7 +11,9 @@ std::string_view nameOf(Outcome outcome) {
 }
 
 std::string_view wordFor(Outcome outcome) {
-    return outcome == Outcome::TimedOut ? "timed out" : outcome == Outcome::Unknown ? "no verdict" : nameOf(outcome);
+    return outcome == Outcome::TimedOut  ? "timed out"
+           : outcome == Outcome::Unknown ? "no known outcome"
+                                         : nameOf(outcome);
 }
 
 std::string_view wordFor(Status status) {

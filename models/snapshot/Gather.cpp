@@ -179,19 +179,19 @@ private:
         Counts reported;
         for (const ReportSet& set : sets)
             reported += countsOf(m_parts, set);
+        const bool namesPasses = std::ranges::all_of(log.parts, &Run::logNamesPasses);
+        const bool isNamedAlike = std::ranges::count(log.claims, Tie::Name, &Claim::tie) == std::ssize(log.claims);
+        const auto mayBeSameTests = [&] { return isNamedAlike || !namesPasses || shareATest(log, sets); };
         if (log.hasTests() && agree(logged, reported))
-            return true;
+            return mayBeSameTests();
         if (areRepetitions(m_parts, sets) || std::ranges::count(log.claims, Tie::OtherNumber, &Claim::tie) > 0)
             return false;
         if (!log.hasTests() || log.parts.back().exclusion == Exclusion::BeingWritten)
             return true;
-        const bool namesPasses = std::ranges::all_of(log.parts, &Run::logNamesPasses);
         const bool hidesTotals = logged.passed == 0 && !namesPasses;
         const bool showsTrouble = std::ranges::any_of(log.parts, isTrouble, &Run::outcome);
-        const bool isNamedAlike = std::ranges::count(log.claims, Tie::Name, &Claim::tie) == std::ssize(log.claims);
         return (reported.passed <= logged.passed || hidesTotals) &&
-               (reported.failed + reported.error == 0 || showsTrouble) &&
-               (isNamedAlike || !namesPasses || shareATest(log, sets));
+               (reported.failed + reported.error == 0 || showsTrouble) && mayBeSameTests();
     }
 
     bool shareATest(const ConsoleLog& log, std::span<const ReportSet> sets) const {

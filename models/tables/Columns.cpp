@@ -99,7 +99,7 @@ void showRuns(TableModel& model, const SharedSnapshot& snapshot, std::vector<Run
             false);
     }
     for (const FacetInfo& facet : snapshot->collection().facets) {
-        if (facet.isUseful() || facet.name == "seed")
+        if (facet.isUseful() || facet.name == facets::kSeed)
             columns.text(QString::fromStdString(facet.name),
                          [run, name = facet.name](RunId id) { return run(id).facet(name); });
     }

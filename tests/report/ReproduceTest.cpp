@@ -56,6 +56,16 @@ class ReproduceTest : public QObject {
     }
 
 private slots:
+    void aSessionDoesNotBorrowTheCommandOfAnotherStep() {
+        const std::string known = "+ pytest -v lint\n" + pytestLog("", {"a.py::test_a"});
+        const std::string action = "##[group]Run yard/retry@v3\n##[endgroup]\n" + pytestLog("", {"b.py::test_b:fail"});
+        for (const std::string& log : {known + action, action + known}) {
+            const LogFolder folder;
+            folder.write("job.log", log);
+            QCOMPARE(commandsFor(folder), QString());
+        }
+    }
+
     void offersTheRightCommandOrNone_data() {
         QTest::addColumn<QString>("log");
         QTest::addColumn<QString>("expected");

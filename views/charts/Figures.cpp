@@ -14,10 +14,10 @@ FigureMaker summaryFigures(SharedSnapshot snapshot, const Suspects* suspects) {
         case Figure::Outcomes:
             return std::make_unique<OutcomeBar>(snapshot);
         case Figure::Timeline: {
-            const FacetInfo* const variant = snapshot->collection().facetNamed("variant");
+            const FacetInfo* const variant = snapshot->collection().facetNamed(facets::kVariant);
             const bool hasLanes = variant && variant->values.size() <= 4;
-            auto data =
-                std::make_shared<TimelineData>(timelineOfRuns(snapshot, ColourBy::Outcome, hasLanes ? "variant" : ""));
+            auto data = std::make_shared<TimelineData>(
+                timelineOfRuns(snapshot, ColourBy::Outcome, hasLanes ? variant->name : ""));
             if (suspects)
                 data->flagOnsets(*snapshot, *suspects);
             return std::make_unique<TimelineChart>(std::move(data));

@@ -77,9 +77,9 @@ QString SuspectsPanel::commandsText(const Collection& all, const GroupTally& tal
             QStatusTipEvent tip(tr("The command is on the clipboard."));
             QCoreApplication::sendEvent(window(), &tip);
         };
-        text += tr("<p style=\"margin:4px 0 0 0\">To reproduce, %1 (%2): %3</p>")
-                    .arg(html(reproduction.purpose), links.add(tr("copy"), copy),
-                         html(Text{code(shortened(reproduction.command, 240))}));
+        text +=
+            tr("<p style=\"margin:4px 0 0 0\">To reproduce, %1 (%2): %3</p>")
+                .arg(html(reproduction.purpose), links.add(tr("copy"), copy), html(Text{code(reproduction.command)}));
     }
     return text;
 }
