@@ -3,6 +3,7 @@
 #include "app/gui/GroupEditsFile.h"
 
 #include <QMenu>
+#include <QTimer>
 
 #include <QPushButton>
 
