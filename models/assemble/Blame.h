@@ -1,6 +1,6 @@
 #pragma once
 
-// Pass 5: which test a crash, a timeout or a finding is blamed on. Nothing else decides that.
+// Pass 5: which test a crash, a timeout or a finding is blamed on. Formats only pass on names.
 
 #include "assemble/MergedReport.h"
 

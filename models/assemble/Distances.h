@@ -20,7 +20,10 @@ constexpr LineNumber kFatalFinding = 12;
 /// From a report on standard error to the name of its test, which standard output still held in its buffer.
 constexpr LineNumber kLateTestName = 6;
 
-/// How many earlier deaths a report is held against: more than a job has processes that die together.
+/// From what ended a program to the end of its log: a prompt or a blank line may follow.
+constexpr LineNumber kAtTheEnd = 2;
+
+/// How many earlier deaths a report is compared with: more than a job has processes that die together.
 constexpr size_t kRecentDeaths = 1024;
 
 } // namespace flakescope

@@ -1,5 +1,6 @@
 #include "assemble/Failures.h"
 
+#include "assemble/Distances.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -41,7 +42,7 @@ Incident takeFailure(SessionLog& session, Row row, const std::vector<LoggedExcep
 }
 
 std::optional<Incident> uncaughtException(const ParsedLog& log, const std::vector<StatedOutcome>& outcomes) {
-    constexpr LineNumber kAtTheEnd = 2; // a prompt or a blank line may follow
+
     if (log.exceptions.empty())
         return std::nullopt;
     auto [last, end] = log.exceptions.back();

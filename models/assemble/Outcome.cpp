@@ -1,6 +1,7 @@
 #include "assemble/Outcome.h"
 
 #include "assemble/Attempts.h"
+#include "assemble/Distances.h"
 #include "assemble/Failures.h"
 #include "assemble/LoggedFacets.h"
 #include "run/Limits.h"
@@ -214,6 +215,9 @@ private:
         const bool isLast = &part == &m_parts.back();
         if (part.lastOpenSession != 0)
             part.saw(Outcome::Incomplete, isLast ? m_log.lineCount : part.lastOpenSession);
+        if (part.evidence.empty() && isLast && m_log.notStartedLine != 0 &&
+            m_log.notStartedLine + kAtTheEnd >= m_log.lineCount)
+            part.saw(Outcome::Failed, m_log.notStartedLine);
         const auto* const first =
             std::ranges::find_if(kOutcomes, [&](Outcome outcome) { return part.evidence.contains(outcome); });
         if (first != kOutcomes.end()) {

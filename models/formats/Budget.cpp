@@ -83,9 +83,9 @@ void Budget::stopIfFlooded() const {
 }
 
 bool Budget::mayHaveLostTrouble() const {
-    return std::ranges::any_of(
-        std::array{Limit::Reports, Limit::Events, Limit::Failures, Limit::Results, Limit::Sessions, Limit::Notes},
-        [&](Limit limit) { return m_exceeded[static_cast<size_t>(limit)]; });
+    return std::ranges::any_of(std::array{Limit::Reports, Limit::Events, Limit::Failures, Limit::Results,
+                                          Limit::Sessions, Limit::FacetsAndExits},
+                               [&](Limit limit) { return m_exceeded[static_cast<size_t>(limit)]; });
 }
 
 std::vector<std::string> Budget::complaints() const {

@@ -19,7 +19,7 @@ enum class Limit : uint8_t {
     Processes,
     Events,
     Exceptions,
-    Notes
+    FacetsAndExits
 };
 
 /// Holds one log to run/Limits.h, and remembers which limits it ran into.
@@ -41,7 +41,7 @@ public:
     std::vector<std::string> complaints() const;
 
 private:
-    static constexpr size_t kLimits = static_cast<size_t>(Limit::Notes) + 1;
+    static constexpr size_t kLimits = static_cast<size_t>(Limit::FacetsAndExits) + 1;
     std::array<size_t, kLimits> m_used{};
     std::array<bool, kLimits> m_exceeded{};
     Stack m_spare;

@@ -267,7 +267,7 @@ void EventWriter::reportExit(std::string_view reporter, int64_t code, std::strin
 
 void EventWriter::reportOutcome(Outcome outcome) {
     const auto* const last = m_log.events.empty() || m_progressing ? nullptr : m_log.events.back().as<OutcomeStated>();
-    if ((!last || last->outcome != outcome) && m_budget.allows(Limit::Notes))
+    if ((!last || last->outcome != outcome) && m_budget.allows(Limit::FacetsAndExits))
         append(OutcomeStated{outcome});
 }
 
@@ -275,7 +275,7 @@ void EventWriter::reportFacet(std::string_view name, std::string_view value, Tru
     std::vector<FacetValue>& facets = m_log.facets;
     const bool isRepeat =
         !facets.empty() && facets.back().name == name && facets.back().value == value && facets.back().trust == trust;
-    if (!value.empty() && !isRepeat && m_budget.allows(Limit::Notes))
+    if (!value.empty() && !isRepeat && m_budget.allows(Limit::FacetsAndExits))
         facets.push_back({m_line.number, toUtf8(shortened(name, 100)), toUtf8(shortened(value, 200)), trust});
 }
 

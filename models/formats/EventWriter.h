@@ -78,11 +78,13 @@ public:
     /// A code that stands for a signal is also a death.
     void reportExit(std::string_view reporter, int64_t code, std::string_view message);
     void reportOutcome(Outcome outcome);
+    /// A program could not be started.
+    void reportNotStarted() { m_log.notStartedLine = m_line.number; }
     /// Whether the log will state an exit status, unless it is cut short.
     void expectExitStatus(bool expects) { m_log.awaitsExitStatus = expects; }
 
     void reportFacet(std::string_view name, std::string_view value, Trust trust);
-    /// Of the run as a whole. The first command and start stand, and the last duration.
+    /// Of the run as a whole. The first command and start are kept, and the last duration.
     void reportCommand(std::string_view command);
     void reportStart(std::optional<Timestamp> time);
     void reportDuration(std::optional<Duration> duration) { m_log.duration = duration; }

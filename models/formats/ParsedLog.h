@@ -116,6 +116,7 @@ struct ParsedLog {
     std::string command;
     std::optional<Timestamp> started;
     std::optional<Duration> duration;
+    LineNumber notStartedLine = 0; ///< the last to say that a program could not be started
     bool awaitsExitStatus = false; ///< its header promises one, and none has come
 
     LineNumber lineCount = 0;

@@ -2,6 +2,7 @@
 
 #include "formats/commands/Programs.h"
 #include "formats/commands/ToolCommands.h"
+#include "run/RepeatLog.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -50,7 +51,8 @@ Example exampleOf(const AnalysedRun& run, const Incident& incident) {
     // that only where it started the same session.
     if (!example.command && own == run.sessions.begin())
         example.command = parseShellCommand(run.command);
-    if (example.command && (own != run.sessions.end() || incident.test) && onlyPrepares(*example.command))
+    const bool isTrial = example.session.hasFormat(repeatlog::kFormatName); // whose header states its command
+    if (example.command && !isTrial && (own != run.sessions.end() || incident.test) && !mayRunTests(*example.command))
         example.command.reset();
     return example;
 }

@@ -30,8 +30,8 @@ std::string_view nameOf(Trust trust) {
 }
 
 std::string_view nameOf(Meaning meaning) {
-    constexpr std::array<std::string_view, 9> kNames{"crash",   "exit",  "timeout", "stop", "success",
-                                                     "failure", "facet", "test",    "frame"};
+    constexpr std::array<std::string_view, 10> kNames{"crash",   "exit",        "timeout", "stop", "success",
+                                                      "failure", "not_started", "facet",   "test", "frame"};
     return kNames.at(static_cast<size_t>(meaning));
 }
 

@@ -23,7 +23,12 @@ enum class Certainty : uint8_t {
 };
 
 /// How well a log vouches for a facet's value.
-enum class Trust : uint8_t { Hint, Stated, Installed, Listed };
+enum class Trust : uint8_t {
+    Hint,      ///< it came up in passing, as a host does in a crash report
+    Stated,    ///< a line is about it
+    Installed, ///< an installer says that it put this version in place
+    Listed,    ///< it is in a list of what is in place
+};
 
 enum class Meaning : uint8_t {
     Crash,
@@ -32,9 +37,10 @@ enum class Meaning : uint8_t {
     Stop, ///< the job was cancelled from outside
     Success,
     Failure,
-    Facet, ///< the first group is its value
-    Test,  ///< a test began or ended
-    Frame, ///< of a native stack
+    NotStarted, ///< a program could not be started, which fails a run that says nothing else
+    Facet,      ///< the first group is its value
+    Test,       ///< a test began or ended
+    Frame,      ///< of a native stack
 };
 
 /// What follows the line of a crash and belongs to it.

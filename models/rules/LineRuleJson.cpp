@@ -80,7 +80,7 @@ void readStatus(const JsonNode& node, LineRule& rule) {
 LineRule lineRule(const JsonNode& node, const std::string& filesTool) {
     const Meaning meaning =
         node["means"].choice({Meaning::Crash, Meaning::Exit, Meaning::Timeout, Meaning::Stop, Meaning::Success,
-                              Meaning::Failure, Meaning::Facet, Meaning::Test, Meaning::Frame});
+                              Meaning::Failure, Meaning::NotStarted, Meaning::Facet, Meaning::Test, Meaning::Frame});
     LineRule rule{meaning, Pattern(replaceAll(node["pattern"].text(), kAnySignal, anySignalPattern()))};
     std::vector<std::string_view> keys{"means", "pattern", "tool", "kind", "triggers", "samples", "generic"};
     if (meaning == Meaning::Crash) {

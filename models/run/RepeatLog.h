@@ -7,6 +7,8 @@
 
 namespace flakescope::repeatlog {
 
+/// In Run::formats.
+constexpr std::string_view kFormatName = "flakescope repeat";
 /// Starts each line of the header and the footer.
 constexpr std::string_view kMark = "# flakescope repeat: ";
 

@@ -181,7 +181,9 @@ private:
             reported += countsOf(m_parts, set);
         const bool namesPasses = std::ranges::all_of(log.parts, &Run::logNamesPasses);
         const bool isNamedAlike = std::ranges::count(log.claims, Tie::Name, &Claim::tie) == std::ssize(log.claims);
-        const auto mayBeSameTests = [&] { return isNamedAlike || !namesPasses || shareATest(log, sets); };
+        const auto mayBeSameTests = [&] {
+            return (isNamedAlike || !namesPasses || shareATest(log, sets)) && !failsWhatPassed(log, sets);
+        };
         if (log.hasTests() && agree(logged, reported))
             return mayBeSameTests();
         if (areRepetitions(m_parts, sets) || std::ranges::count(log.claims, Tie::OtherNumber, &Claim::tie) > 0)
@@ -202,6 +204,27 @@ private:
         return std::ranges::any_of(sets, [&](const ReportSet& set) {
             return std::ranges::any_of(
                 set.reports, [&](size_t report) { return std::ranges::any_of(m_parts[report].results, isLogged); });
+        });
+    }
+
+    /// Whether the reports fail a test that only ever passed in the log.
+    bool failsWhatPassed(const ConsoleLog& log, std::span<const ReportSet> sets) const {
+        ReportedNames names;
+        std::unordered_map<uint32_t, bool> onlyPassed; // by test
+        for (const AnalysedRun& part : log.parts) {
+            names.addLog(part);
+            for (const TestResult& result : part.results)
+                onlyPassed.try_emplace(result.test.index(), true).first->second &= result.status == Status::Passed;
+        }
+        const auto contradicts = [&](const Incident& failure) {
+            const std::optional<TestName> logged =
+                failure.test && !failure.retried ? names.inLogs(failure.test) : std::nullopt;
+            return logged && onlyPassed[logged->index()];
+        };
+        return std::ranges::any_of(sets, [&](const ReportSet& set) {
+            return std::ranges::any_of(set.reports, [&](size_t report) {
+                return std::ranges::any_of(m_parts[report].incidents, contradicts);
+            });
         });
     }
 

@@ -56,10 +56,10 @@ std::string_view numberIn(std::string_view word) {
     return std::ranges::all_of(rest, isDigit) ? rest : std::string_view();
 }
 
-/// Whether a word of a name says that it counts runs: "trial17", "build-4711", or a number that comes first.
+/// Whether a word of a name says that it counts runs: "trial17", "build-4711".
 bool looksLikeCounter(std::string_view name, std::string_view word) {
     constexpr auto kWords = std::to_array<std::string_view>(
-        {"", "attempt", "build", "iter", "iteration", "job", "nightly", "pipeline", "round", "run", "trial", "try"});
+        {"build", "iter", "iteration", "job", "nightly", "pipeline", "round", "run", "trial"});
     const std::string_view number = numberIn(word);
     if (number.empty())
         return false;

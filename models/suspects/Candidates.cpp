@@ -67,7 +67,7 @@ FacetCandidates::FacetCandidates(const CountedRuns& counted) : m_counted(counted
             *std::ranges::min_element(facets, {}, [](const auto& facet) { return preference(facet.first); }));
 }
 
-std::vector<Candidate> FacetCandidates::passing(const ComparedRuns& compared, double alpha) const {
+std::vector<Candidate> FacetCandidates::significant(const ComparedRuns& compared, double alpha) const {
     std::map<std::pair<std::string_view, std::string_view>, uint32_t> hits;
     for (const LineRange& hit : compared.hits) {
         for (const auto& [name, value] : m_counted[hit.position].facets) {
@@ -83,13 +83,13 @@ std::vector<Candidate> FacetCandidates::passing(const ComparedRuns& compared, do
                                 return counted[range.position].facet(wanted.first) == wanted.second ? kLastLine : 0;
                             },
                             count};
-        if (count >= kFewestHits && screen.passes(candidate))
+        if (count >= kFewestHits && screen.isSignificant(candidate))
             passed.push_back(std::move(candidate));
     }
     return passed;
 }
 
-std::vector<Candidate> passingTests(const CountedRuns& counted, const ComparedRuns& compared, double alpha) {
+std::vector<Candidate> significantTests(const CountedRuns& counted, const ComparedRuns& compared, double alpha) {
     struct Count {
         TestName test;
         uint32_t hits = 0;
@@ -116,7 +116,7 @@ std::vector<Candidate> passingTests(const CountedRuns& counted, const ComparedRu
             {},
             [&counted, test = count.test](const LineRange& range) { return counted.lineOf(test, range); },
             count.hits};
-        if (screen.passes(candidate)) {
+        if (screen.isSignificant(candidate)) {
             candidate.value = count.test.text();
             passed.push_back(std::move(candidate));
         }
@@ -124,7 +124,7 @@ std::vector<Candidate> passingTests(const CountedRuns& counted, const ComparedRu
     return passed;
 }
 
-std::vector<Candidate> passingOnset(const CountedRuns& counted, const ComparedRuns& compared, double alpha) {
+std::vector<Candidate> significantOnset(const CountedRuns& counted, const ComparedRuns& compared, double alpha) {
     std::vector<uint32_t> positions; // of the hits, among the hits and the controls
     uint32_t unreached = 0;
     for (const LineRange& hit : compared.hits) {

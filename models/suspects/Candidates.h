@@ -14,15 +14,15 @@ class FacetCandidates {
 public:
     explicit FacetCandidates(const CountedRuns& counted);
     bool isEmpty() const { return m_values.empty(); }
-    std::vector<Candidate> passing(const ComparedRuns& compared, double alpha) const;
+    std::vector<Candidate> significant(const ComparedRuns& compared, double alpha) const;
 
 private:
     const CountedRuns& m_counted;
     std::set<std::pair<std::string_view, std::string_view>> m_values; ///< name and value
 };
 
-std::vector<Candidate> passingTests(const CountedRuns& counted, const ComparedRuns& compared, double alpha);
-std::vector<Candidate> passingOnset(const CountedRuns& counted, const ComparedRuns& compared, double alpha);
+std::vector<Candidate> significantTests(const CountedRuns& counted, const ComparedRuns& compared, double alpha);
+std::vector<Candidate> significantOnset(const CountedRuns& counted, const ComparedRuns& compared, double alpha);
 
 /// Takes the strongest, then tests the rest given it, so that a polluter's neighbours drop out. An onset is kept even
 /// where another suspect explains it, unless `orderIsOnlyByName`.

@@ -60,7 +60,7 @@ struct LinesInQuestion {
         leaveOutLostLogs(index);
         Screen sieve = screen(index);
         std::erase_if(lines, [&](const Line& one) {
-            return !sieve.mayPass(one.hits, [&](const LineRange& range) { return index.find(one.id, range); });
+            return !sieve.mayBeSignificant(one.hits, [&](const LineRange& range) { return index.find(one.id, range); });
         });
     }
 
@@ -129,7 +129,7 @@ void searchLines(LineIndex& index, std::span<LineSearch> searches, const std::st
                                 .find = [&index, line = id](const LineRange& range) { return index.find(line, range); },
                                 .hits = count,
                                 .compared = &searches[i].compared};
-            if (screen.passes(candidate)) {
+            if (screen.isSignificant(candidate)) {
                 examples.emplace(id, example);
                 passed[i].emplace_back(id, std::move(candidate));
             }

@@ -57,8 +57,8 @@ bool Screen::isHopeless(uint32_t having, uint32_t seen, int64_t most) const {
            kLogOdds;
 }
 
-bool Screen::passes(Candidate& candidate) {
-    if (!mayPass(candidate.hits, candidate.find))
+bool Screen::isSignificant(Candidate& candidate) {
+    if (!mayBeSignificant(candidate.hits, candidate.find))
         return false;
     const auto hasIt = [&](const LineRange& range) {
         return !m_compared.isHit(range.position) && candidate.find(range) != 0;

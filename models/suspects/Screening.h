@@ -27,7 +27,7 @@ struct Candidate {
 class Screen {
 public:
     /// `mostShare` is the largest share of the controls that may have a candidate. `isKnown` says which runs
-    /// mayPass() can ask about; without it, all.
+    /// mayBeSignificant() can ask about; without it, all.
     Screen(const ComparedRuns& compared, double alpha, double mostShare, std::function<bool(uint32_t)> isKnown = {})
         : m_compared(compared), m_alpha(alpha), m_mostShare(mostShare), m_isKnown(std::move(isKnown)),
           m_stride(strideOver(compared.reached->size())) {}
@@ -35,7 +35,7 @@ public:
     /// False once so many of the controls have it that it cannot pass. Looks at controls from all over the folder, and
     /// for nearly all candidates at just a few.
     template <typename Find>
-    bool mayPass(uint32_t hits, const Find& find) {
+    bool mayBeSignificant(uint32_t hits, const Find& find) {
         const int64_t most = mostControls(hits);
         uint32_t having = 0;
         for (uint32_t seen = 0; most >= 0 && (seen < m_sample.size() || extendSample()); ++seen) {
@@ -48,8 +48,8 @@ public:
     /// Whether a candidate that all hits have, and no control, would pass.
     bool canAnyPass() { return mostControls(static_cast<uint32_t>(m_compared.hits.size())) >= 0; }
 
-    /// Sets the candidate's p and alpha, and says whether it passes.
-    bool passes(Candidate& candidate);
+    /// Sets the candidate's p and alpha, and says whether it is significant.
+    bool isSignificant(Candidate& candidate);
 
     /// A step that visits all of `count` positions, spread evenly from the first few on.
     static size_t strideOver(size_t count);

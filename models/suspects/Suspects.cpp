@@ -98,11 +98,11 @@ Suspects findSuspects(const Snapshot& snapshot, unsigned jobs, const std::stop_t
         const auto& [groupIndex, compared, alpha, searchesLogs] = groups[i];
         LineSearch* const lines = searchesLogs ? &*nextSearch++ : nullptr;
         std::vector<Candidate> candidates = lines ? std::move(lines->passed) : std::vector<Candidate>();
-        std::ranges::move(facetValues.passing(compared, alpha), std::back_inserter(candidates));
+        std::ranges::move(facetValues.significant(compared, alpha), std::back_inserter(candidates));
         if (searchesLogs && hasTests(groups[i]))
-            std::ranges::move(passingTests(counted, compared, alpha), std::back_inserter(candidates));
+            std::ranges::move(significantTests(counted, compared, alpha), std::back_inserter(candidates));
         if (hasOrder)
-            std::ranges::move(passingOnset(counted, compared, alpha), std::back_inserter(candidates));
+            std::ranges::move(significantOnset(counted, compared, alpha), std::back_inserter(candidates));
         GroupSuspects& found = result[groupIndex];
         found = chooseSuspects(counted, compared, std::move(candidates), !collection.hasTimes);
         found.hasTooFewRuns =

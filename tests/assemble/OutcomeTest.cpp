@@ -36,6 +36,11 @@ private slots:
                 kCTestStart + ctestStatus("***Failed") + googleTestLog({"a.B:fail"}), "failed; failure in a.B");
         addCase("inner passes do not", kCTestStart + ctestStatus("***Failed") + googleTestLog({"a.B"}),
                 "failed; failure in kiln");
+        addCase("the program cannot start", "./kiln: error while loading shared libraries: libz.so: no such file\n",
+                "failed");
+        addCase("a script goes on without it", "./configure: line 3: gawk: command not found\none\ntwo\nthree\n",
+                "unknown");
+        addCase("a missing program after the tests", kRunning + kPassing + "sh: 1: upload: not found\n", "passed");
         addCase("nothing", "", "unknown");
     }
     void concludes() {

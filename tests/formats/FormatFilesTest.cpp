@@ -35,6 +35,8 @@ class FormatFilesTest : public QObject {
             return parseNativeFrame({sample, 1}, {}).has_value();
         case Meaning::Facet:
             return std::ranges::count(log.facets, rule.facet, &FacetValue::name) > 0;
+        case Meaning::NotStarted:
+            return log.notStartedLine != 0;
         case Meaning::Crash:
         case Meaning::Timeout:
             return std::ranges::any_of(log.reports, isOwn);

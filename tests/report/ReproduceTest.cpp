@@ -135,6 +135,9 @@ private slots:
             "timeout -s KILL 77 python3 -m pytest --randomly-seed=77");
         row("+ tox -e pytest", randomly, "tox -e pytest");
         row("+ pip install pytest", randomly, "");
+        for (const char* other :
+             {"+ xargs rm -f", "+ kubectl delete ns ci", "+ /usr/bin/find /tmp/x -delete", "+ dropdb test"})
+            row(other, randomly, "");
         row("+ pytest --random-order", pytestLog("Using --random-order-seed=6\n", {"a.py::test_b:fail"}),
             "pytest --random-order --random-order-seed=6");
 

@@ -56,6 +56,8 @@ private slots:
         row("a series of reports", {{"run-1.xml", xml}, {"run-2.xml", xmlReport("a", {"C"})}}, "run-1.xml run-2.xml");
         row("a series named like classes", {{"TEST-1.xml", xml}, {"TEST-2.xml", xml}}, "TEST-1.xml TEST-2.xml");
         row("as many tests, but others", {{"job.log", log}, {"other.xml", xmlReport("z", {"Y"})}}, "job.log other.xml");
+        row("as many failures, but another",
+            {{"1.log", googleTestLog({"a.B", "a.C:fail"})}, {"1.xml", xmlReport("a", {"B:fail", "C"})}}, "1.log 1.xml");
         row("classes", {classReport("", "A"), classReport("", "B")}, "TEST-p.A.xml+1");
         row("two builds", {classReport("x/" + s, "A"), classReport("x/" + s, "B"), classReport("y/" + s, "A")},
             "x/surefire-reports/TEST-p.A.xml+1 y/surefire-reports/TEST-p.A.xml");

@@ -15,6 +15,9 @@ const Pattern kLauncherArgument(R"(^(?:-|\d|\w+=|[A-Z]+$))");
 // Their options whose value is a word of its own that could pass for a program.
 const Pattern kTakesName(R"(^(?:-[nupo]|--(?:name|user|unset|partition|output|with|extra|group|python|host))$)");
 
+const Pattern kTestStarter(
+    R"((?i)^(?:\S*(?:test|check|spec)\S*|g?make|ninja|cmake|meson|bazel(?:isk)?|tox|nox|coverage|python[\d.]*|pypy3?|go|cargo|mvnw?|gradlew?|ant|sbt|java|dotnet|npm|yarn|pnpm|node|just|gdb|lldb|torchrun|(?:ba|da|z)?sh|source|\.|docker (?:run|exec|compose)) )");
+const Pattern kInSystemFolder(R"(^/(?:usr|s?bin)/)");
 const Pattern kPreparation(
     R"(^(?:git|svn|hg|rm|rmdir|mv|cp|ln|dd|touch|chmod|chown|kill|pkill|killall|tar|unzip|gzip|curl|wget|scp|rsync|apt|apt-get|dnf|yum|apk|brew|pip[\d.]*) |^python[\d.]* -m (?:pip|venv) |^\S+ (?:clean|distclean) $|^(?:uv|poetry|pipenv|conda|mamba|micromamba|npm|docker) (?:pip|sync|install|create|pull|push|login|rm|rmi|system) )");
 
@@ -41,11 +44,13 @@ std::string_view programName(const ShellCommand& command) {
     return baseName(command.words[programPosition(command)].text);
 }
 
-bool onlyPrepares(const ShellCommand& command) {
+bool mayRunTests(const ShellCommand& command) {
     std::string text = std::string(programName(command)) + ' ';
     for (size_t at = programPosition(command) + 1; at < command.words.size(); ++at)
         text += command.words[at].text + ' ';
-    return kPreparation.matches(text);
+    const std::string& program = command.words[programPosition(command)].text;
+    const bool isOwnProgram = contains(program, "/") && !kInSystemFolder.matches(program);
+    return (isOwnProgram || kTestStarter.matches(text)) && !kPreparation.matches(text);
 }
 
 } // namespace flakescope

@@ -13,7 +13,8 @@ size_t programPosition(const ShellCommand& command);
 /// That program's file name.
 std::string_view programName(const ShellCommand& command);
 
-/// Whether the command fetches, installs, moves or deletes, and so cannot be the one that ran tests.
-bool onlyPrepares(const ShellCommand& command);
+/// Whether the command could be the one that ran tests: a program given by its path, one whose name speaks of tests, or
+/// a known build tool or interpreter, unless that only installs or cleans. An echo before the tests can be of anything.
+bool mayRunTests(const ShellCommand& command);
 
 } // namespace flakescope

@@ -97,6 +97,9 @@ private:
         case Meaning::Failure:
             events().reportOutcome(notice.meaning == Meaning::Success ? Outcome::Passed : Outcome::Failed);
             break;
+        case Meaning::NotStarted:
+            events().reportNotStarted();
+            return;
         case Meaning::Facet:
         case Meaning::Test:
         case Meaning::Frame:

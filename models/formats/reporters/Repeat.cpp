@@ -8,8 +8,6 @@ namespace {
 
 using namespace repeatlog;
 
-constexpr std::string_view kName = "flakescope repeat";
-
 class Repeat final : public Format {
 public:
     using Format::Format;
@@ -18,7 +16,7 @@ public:
         std::string_view text = line.text;
         if (!skipPrefix(text, kMark))
             return Claim::NotMine;
-        events().recognise(kName);
+        events().recognise(kFormatName);
         if (skipPrefix(text, kEnded))
             readFooter(text);
         else
@@ -51,17 +49,18 @@ private:
     bool readEnding(std::string_view ending) {
         std::string_view rest = ending;
         if (ending == kTimedOut) {
-            events().reportTimeout(kName, ending);
+            events().reportTimeout(kFormatName, ending);
             return true;
         }
         if (const std::optional<int64_t> code = skipPrefix(rest, kExit) ? toNumber(rest) : std::nullopt) {
-            events().reportExit(kName, *code, ending);
+            events().reportExit(kFormatName, *code, ending);
             return true;
         }
         if (skipPrefix(rest, kSignal)) {
             const std::optional<Signal> signal = signalNamed(rest);
             if (!signal || !isStopRequest(*signal)) {
-                events().announce({.origin = Origin::Parent, .reporter = kName, .signal = signal, .message = ending});
+                events().announce(
+                    {.origin = Origin::Parent, .reporter = kFormatName, .signal = signal, .message = ending});
                 events().reportOutcome(Outcome::Failed);
                 return true;
             }

@@ -5,7 +5,7 @@
 namespace flakescope {
 
 /// Reads the native frames that follow a report's header into its incident, innermost first whichever way they are
-/// printed. It bears with a few foreign lines, since processes interleave.
+/// printed. It tolerates a few foreign lines, since processes interleave.
 class NativeStackReader {
 public:
     explicit NativeStackReader(Budget& budget) : m_budget(budget) {}
