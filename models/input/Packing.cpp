@@ -37,7 +37,7 @@ bool isCompressed(std::string_view head) {
     const bool isBzip2 =
         head.starts_with("BZh") && head.size() > 10 && (head.substr(4, 6) == "1AY&SY" || head[4] == '\x17');
     // pzstd begins with a frame that is to be skipped.
-    const bool isSkippableFrame = head.size() >= 4 && (loadAt<uint32_t>(head.data()) & ~0xfU) == 0x184d2a50;
+    const bool isSkippableFrame = head.size() >= 4 && (loadAt<uint32_t>(&head.front()) & ~0xfU) == 0x184d2a50;
     return isBzip2 || isSkippableFrame ||
            std::ranges::any_of(kMagic, [&](std::string_view magic) { return head.starts_with(magic); });
 }

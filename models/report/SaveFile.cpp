@@ -15,6 +15,7 @@ namespace {
 void replaceFile(const std::string& path, mode_t mode, std::string_view bytes) {
     const auto flags = static_cast<GFileSetContentsFlags>(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE);
     GError* error = nullptr;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it
     if (g_file_set_contents_full(path.c_str(), bytes.data(), std::ssize(bytes), flags, static_cast<int>(mode), &error))
         return;
     const std::unique_ptr<GError, void (*)(GError*)> owned(error, g_error_free);

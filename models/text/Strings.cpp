@@ -99,7 +99,7 @@ std::string toUtf8(std::string_view bytes) {
     const char* end = nullptr;
     while (!bytes.empty() && !g_utf8_validate_len(bytes.data(), bytes.size(), &end)) {
         std::array<char, 6> letter{};
-        text.append(bytes.data(), end);
+        text.append(bytes.begin(), end);
         text.append(letter.data(), g_unichar_to_utf8(static_cast<unsigned char>(*end), letter.data()));
         bytes = {end + 1, bytes.data() + bytes.size()};
     }

@@ -2,6 +2,7 @@
 
 #include "views/pages/ComparePage.h"
 
+#include <QAbstractAnimation>
 #include <QApplication>
 
 using namespace flakescope;
@@ -15,6 +16,13 @@ class ThemeTest : public QObject {
         for (const char* view : {"Overview", "Timeline", "Flake rates", "Crashes", "Runs", "Compare", "Search"}) {
             window.trigger(view);
             window.logPane().view().setFocus(); // no blinking cursor
+            const auto isStill = [&] {          // buttons fade in and out
+                return std::ranges::none_of(window.findChildren<QAbstractAnimation*>(), [](const auto* animation) {
+                    return animation->state() == QAbstractAnimation::Running;
+                });
+            };
+            if (!QTest::qWaitFor(isStill, 60'000))
+                throw std::runtime_error("the window never stood still");
             pictures[view] = window.centralWidget()->grab().toImage();
         }
         return pictures;
