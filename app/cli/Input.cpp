@@ -49,6 +49,7 @@ Filter filterOf(const InputOptions& options, const Collection& collection) {
         std::vector<std::string> known;
         constexpr size_t kMostListed = 20;
         const size_t choices = facet ? facet->values.size() : collection.facets.size();
+        known.reserve(std::min(choices, kMostListed));
         for (size_t i = 0; i < std::min(choices, kMostListed); ++i)
             known.push_back(facet ? facet->values[i].first : collection.facets[i].name);
         if (choices > kMostListed)
