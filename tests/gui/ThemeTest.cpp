@@ -2,8 +2,8 @@
 
 #include "views/pages/ComparePage.h"
 
-#include <QAbstractAnimation>
 #include <QApplication>
+#include <QToolButton>
 
 using namespace flakescope;
 using namespace flakescope::test;
@@ -16,9 +16,10 @@ class ThemeTest : public QObject {
         for (const char* view : {"Overview", "Timeline", "Flake rates", "Crashes", "Runs", "Compare", "Search"}) {
             window.trigger(view);
             window.logPane().view().setFocus(); // no blinking cursor
-            const auto isStill = [&] {          // buttons fade in and out
-                return std::ranges::none_of(window.findChildren<QAbstractAnimation*>(), [](const auto* animation) {
-                    return animation->state() == QAbstractAnimation::Running;
+            const auto isStill = [&] {          // a text field's clear button fades in
+                return std::ranges::all_of(window.findChildren<QToolButton*>(), [](const QToolButton* button) {
+                    const QVariant opacity = button->property("opacity");
+                    return !button->isVisible() || !opacity.isValid() || opacity.toDouble() == 1;
                 });
             };
             if (!QTest::qWaitFor(isStill, 60'000))
