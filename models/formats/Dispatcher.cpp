@@ -18,7 +18,7 @@ Dispatcher::Listeners& Dispatcher::listenersOf(std::string_view tag) {
     return process ? m_tagged.emplace(tag, Listeners{process}).first->second : m_untagged;
 }
 
-inline bool Dispatcher::offer(Line& line, Listeners& listeners, size_t bit) {
+[[gnu::always_inline]] inline bool Dispatcher::offer(Line& line, Listeners& listeners, size_t bit) {
     const size_t first = bit * m_formatsPerBit;
     const size_t end = std::min(first + m_formatsPerBit, listeners.formats.size());
     const Interest mask = Interest{1} << bit;

@@ -22,7 +22,10 @@ constexpr LineNumber kBetweenLooseFrames = 2;
 } // namespace
 
 EventWriter::EventWriter(NameCache& names, LookBack lookBack, std::span<const LineRule> frameRules)
-    : m_names(names), m_lookBack(std::move(lookBack)), m_frameRules(frameRules), m_process(processTagged({})) {}
+    : m_names(names), m_lookBack(std::move(lookBack)), m_frameRules(frameRules), m_process(processTagged({})) {
+    constexpr size_t kFewEvents = 8;
+    m_log.events.reserve(kFewEvents);
+}
 
 EventWriter::Process* EventWriter::processTagged(std::string_view tag) {
     if (const auto known = m_processesByTag.find(tag); known != m_processesByTag.end())

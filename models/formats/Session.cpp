@@ -7,6 +7,9 @@
 namespace flakescope {
 
 Session::Session(EventWriter& events, SessionLog log) : SessionLog(std::move(log)), m_events(events) {
+    constexpr size_t kFewTests = 64;
+    if (id == SessionId()) // most logs have one session, and thousands of small logs feel each allocation
+        attempts.reserve(kFewTests);
     millisSinceLastResult();
 }
 

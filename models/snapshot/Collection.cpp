@@ -98,7 +98,7 @@ void Collection::analyse(unsigned jobs) {
     inParallel(2, jobs, [&](WorkQueue& queue) {
         while (const std::optional<size_t> part = queue.next()) {
             if (*part == 0) {
-                addNameFacets(runs);
+                addNameFacets(runs, jobs);
                 facets = listFacets(runs);
             } else {
                 decideWhatCounts(runs);

@@ -1,6 +1,7 @@
 #include "snapshot/NameFacets.h"
 
 #include "snapshot/NameTime.h"
+#include "snapshot/Parallel.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -77,6 +78,7 @@ struct RunPath {
     std::string timeless;
     std::vector<std::string_view> steps;                 ///< its folders and its file's name
     std::vector<std::vector<std::string_view>> numbered; ///< by step
+    bool hasTime = false;
 };
 
 /// Where a path may have its counter: in which step, and which numbered word there. -1 is the last.
@@ -273,23 +275,32 @@ std::string_view namingPathOf(const AnalysedRun& run) {
     return folder.substr(0, folder.rfind('/') + 1);
 }
 
+/// Also gives the run what its log says, and its start. `path` must not move afterwards.
+void takeApart(AnalysedRun& run, RunPath& path) {
+    path.run = &run;
+    path.timeless = path.whole = namingPathOf(run);
+    const std::optional<Timestamp> time = takeTime(path.timeless);
+    path.hasTime = time.has_value();
+    run.facets = run.loggedFacets;
+    run.started = run.loggedStart ? run.loggedStart : time;
+    path.steps = split(path.timeless, '/');
+    std::ranges::transform(path.steps, std::back_inserter(path.numbered), numberedWords);
+}
+
 } // namespace
 
-void addNameFacets(std::span<AnalysedRun> runs) {
+void addNameFacets(std::span<AnalysedRun> runs, unsigned jobs) {
+    constexpr size_t kRunsPerTask = 1024;
     std::vector<RunPath> paths(runs.size());
+    inParallel((runs.size() + kRunsPerTask - 1) / kRunsPerTask, jobs, [&](WorkQueue& queue) {
+        while (const std::optional<size_t> task = queue.next()) {
+            for (size_t i = *task * kRunsPerTask; i < std::min((*task + 1) * kRunsPerTask, runs.size()); ++i)
+                takeApart(runs[i], paths[i]);
+        }
+    });
     std::map<std::pair<bool, size_t>, std::vector<const RunPath*>> byShape;
-    for (size_t i = 0; i < runs.size(); ++i) {
-        AnalysedRun& run = runs[i];
-        RunPath& path = paths[i];
-        path.run = &run;
-        path.timeless = path.whole = namingPathOf(run);
-        const std::optional<Timestamp> time = takeTime(path.timeless);
-        run.facets = run.loggedFacets;
-        run.started = run.loggedStart ? run.loggedStart : time;
-        path.steps = split(path.timeless, '/');
-        std::ranges::transform(path.steps, std::back_inserter(path.numbered), numberedWords);
-        byShape[{time.has_value(), path.steps.size()}].push_back(&path);
-    }
+    for (const RunPath& path : paths)
+        byShape[{path.hasTime, path.steps.size()}].push_back(&path);
     for (auto& [shape, alike] : byShape)
         compareAlike(std::move(alike));
 }

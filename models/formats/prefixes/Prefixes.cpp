@@ -37,6 +37,14 @@ template <size_t Size>
     return (overflows & 0x8080808080808080) == 0;
 }
 
+bool mayHaveClock(std::string_view text) {
+    for (size_t colon = findAny<':'>(text); colon + 1 < text.size(); colon = findAny<':'>(text, colon + 1)) {
+        if (isDigit(text[colon + 1]))
+            return true;
+    }
+    return false;
+}
+
 bool skipGap(std::string_view& text) {
     return text.empty() || skipPrefix(text, " ");
 }
@@ -241,11 +249,12 @@ Prefixes::Prefixes(std::string_view head, const std::vector<Pattern>& custom) : 
     constexpr size_t kLinesToJudge = 40;
     std::vector<std::string_view> lines;
     lines.reserve(kLinesToJudge);
-    for (; !head.empty() && lines.size() < kLinesToJudge; head = after(head, "\n")) {
-        if (const std::string_view line = trimRight(firstLine(head)); !line.empty())
+    while (!head.empty() && lines.size() < kLinesToJudge) {
+        const size_t end = findAny<'\n'>(head);
+        if (const std::string_view line = trimRight(head.substr(0, end)); !line.empty())
             lines.push_back(line);
+        head.remove_prefix(std::min(end + 1, head.size()));
     }
-    m_rankHasGap = std::ranges::none_of(lines, hasTightRank);
     if (!lines.empty())
         judgePasting(lines);
 }
@@ -254,10 +263,12 @@ void Prefixes::judgePasting(const std::vector<std::string_view>& lines) {
     m_outerIndent = indentOf(*std::ranges::min_element(lines, {}, indentOf));
     m_quoted =
         lines.size() > 1 && std::ranges::all_of(lines, [](std::string_view line) { return line.starts_with('>'); });
-    m_hasJobAndStep = std::ranges::any_of(lines, [&](std::string_view line) {
-        skipSpaces(line, m_outerIndent);
-        return skipJobAndStep(line);
-    });
+    const std::string_view whole(lines.front().begin(), lines.back().end());
+    m_hasJobAndStep = contains(whole, "\t") && std::ranges::any_of(lines, [&](std::string_view line) {
+                          skipSpaces(line, m_outerIndent);
+                          return skipJobAndStep(line);
+                      });
+    m_rankHasGap = !::memmem(whole.begin(), whole.size(), "[rank", 5) || std::ranges::none_of(lines, hasTightRank);
     m_splitsLines = std::ranges::any_of(lines, [](std::string_view line) { return !fromGitLabStream(line).empty(); });
 
     // Line numbers rise by small steps. CTest's and srun's repeat, and a backtrace's start at 0.
@@ -276,6 +287,8 @@ void Prefixes::judgeGaps(const std::vector<std::string_view>& lines) {
     // Jenkins puts one or two spaces after its clock, and no clock before its own "[Pipeline]" lines.
     size_t clockGap = SIZE_MAX;
     for (const std::string_view raw : lines) {
+        if (!mayHaveClock(raw))
+            continue;
         Line line{raw};
         peel(line);
         if (!m_firstTime)
