@@ -6,8 +6,9 @@
 #include "tests/support/Packing.h"
 #include "tests/support/Paths.h"
 #include "tests/support/Registry.h"
+#include "text/Strings.h"
 
-#include <QProcess>
+#include <QFileInfo>
 #include <fmt/core.h>
 
 using namespace flakescope;
@@ -176,15 +177,16 @@ private slots:
     void aRunWaitsForItsLog() {
         const LogFolder folder;
         folder.write("a.xml", xmlReport("t.a", {"x"}));
-        const QString log = qs(folder.write("a.log", "=== test session starts ===\n"));
-        QProcess writer;
-        writer.setStandardOutputFile(log, QIODevice::Append);
-        writer.start("cat", QStringList());
-        QVERIFY(writer.waitForStarted());
+        const std::string log = folder.path("a.log");
+        // ThreadSanitizer cannot follow QProcess into its child.
+        std::FILE* const writer = ::popen(("exec cat >" + shellQuoted(log)).c_str(), "w");
+        QVERIFY(writer);
+        std::fputs("=== test session starts ===\n", writer);
+        std::fflush(writer);
+        QTRY_VERIFY_WITH_TIMEOUT(QFileInfo(qs(log)).size() > 0, 60'000);
         const std::shared_ptr<const Collection> live = loadLive({folder.path()}, {}, {}, nullptr, nullptr);
-        writer.write("t/a.py . [100%]\n=== 1 passed in 0.01s ===\n");
-        writer.closeWriteChannel();
-        QVERIFY(writer.waitForFinished());
+        std::fputs("t/a.py . [100%]\n=== 1 passed in 0.01s ===\n", writer);
+        QCOMPARE(::pclose(writer), 0);
         QCOMPARE(runsIn(*live), "a.log+1!");
         QCOMPARE(runsIn(*loadLive({folder.path()}, {}, {}, nullptr, live.get())), "a.log+1");
     }
