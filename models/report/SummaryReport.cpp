@@ -134,7 +134,8 @@ private:
         for (const Reproduction& one : commands)
             facts.items.push_back({{"To reproduce, " + one.purpose + ": "}, whole(one.command)});
         if (commands.empty() && !incident.command.empty())
-            facts.items.push_back({{"Command: "}, whole(incident.command)});
+            facts.items.push_back(
+                {{"The log shows this command, which may not be the one to repeat: "}, whole(incident.command)});
         if (found && found->suspects.empty())
             facts.items.push_back({{nothingStandsOut(*found, tally)}});
         for (size_t i = 0; found && i < found->suspects.size(); ++i) {
