@@ -48,7 +48,8 @@ check(models/tables "${no_widgets}" ${values} tables)
 check(views NOTHING ${values} tables views)
 check(views/charts "${no_widgets}" ${values} views/charts)
 check(views/pdf "${no_widgets}" ${values} views/charts views/pdf)
-check(app/cli "${no_widgets}" ${values} input assemble trials experiments views/charts views/pdf app/cli)
+check(app/pdf "${no_widgets}" report views/charts views/pdf app/pdf)
+check(app/cli Q ${values} input assemble trials experiments app/pdf app/cli)
 check(app/gui NOTHING ${values} tables views app/gui)
 
 # forbid(PATTERN REASON FILE...): no line of these files matches.

@@ -1,10 +1,9 @@
 #include "app/cli/Input.h"
 #include "app/cli/Output.h"
+#include "app/cli/PdfLoader.h"
 #include "report/ComparisonReport.h"
 #include "report/html/Reports.h"
 #include "text/Strings.h"
-#include "views/charts/ComparisonBars.h"
-#include "views/pdf/Pdf.h"
 
 #include <fmt/core.h>
 
@@ -72,11 +71,13 @@ Comparison ofPaths(const CompareOptions& options, const InputOptions& input) {
 ExitStatus compare(const CompareOptions& options, const InputOptions& input, const OutputOptions& output) {
     if (options.paths.size() != (options.facet.empty() ? 2U : 1U))
         throw CommandError("compare takes BEFORE AFTER, or one PATH and --facet NAME=A,B; see --help");
+    const std::unique_ptr<PdfWriter> pdf = pdfWriterFor(output);
     const auto result =
         std::make_shared<const Comparison>(options.facet.empty() ? ofPaths(options, input) : ofFacet(options, input));
     write({.document = [&](const Extent& extent) { return comparisonDocument(*result, extent); },
            .json = [&] { return comparisonJson(*result); },
-           .pdf = [&] { return toPdf(comparisonDocument(*result, kPdfExtent), comparisonFigures(result)); },
+           .pdf = pdf.get(),
+           .charts = result,
            .html = [&] { return comparisonHtml(*result); }},
           output);
     return ExitStatus::Ok;

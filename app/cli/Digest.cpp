@@ -1,11 +1,11 @@
 #include "app/cli/FailOn.h"
 #include "app/cli/Input.h"
 #include "app/cli/Output.h"
+#include "app/cli/PdfLoader.h"
 #include "app/cli/Terminal.h"
 #include "report/DigestReport.h"
 #include "text/Strings.h"
 #include "trends/Since.h"
-#include "views/pdf/Pdf.h"
 
 #include <fmt/core.h>
 
@@ -30,6 +30,7 @@ ExitStatus digest(const std::string& when, const ReportOptions& options, const I
                   const OutputOptions& output) {
     const Time now = floor<std::chrono::seconds>(std::chrono::system_clock::now());
     sinceOf(when, now, {}); // before the reading, which can take long
+    const std::unique_ptr<PdfWriter> pdf = pdfWriterFor(output);
     std::vector<std::string> paths = options.paths;
     if (options.history) // a log that it holds too is read as one run
         paths.push_back(*options.history);
@@ -46,7 +47,7 @@ ExitStatus digest(const std::string& when, const ReportOptions& options, const I
     const std::string name = options.history ? std::string(baseName(*options.history)) : collection->title();
     write({.document = [&](const Extent& extent) { return digestDocument(news, snapshot, name, extent); },
            .json = [&] { return digestJson(news, snapshot); },
-           .pdf = [&] { return toPdf(digestDocument(news, snapshot, name, kPdfExtent), {}); }},
+           .pdf = pdf.get()},
           output);
     return statusOfReport(snapshot, news.standings, options);
 }

@@ -6,9 +6,6 @@
 #include "report/html/Page.h"
 #include "text/Strings.h"
 
-#include <QGuiApplication>
-
-#include <array>
 #include <cstdlib>
 
 namespace flakescope::cli {
@@ -18,34 +15,17 @@ bool isStandardOutput(const OutputOptions& options) {
     return options.file.empty() || options.file == "-";
 }
 
-/// Fonts need a QGuiApplication. Whatever the desktop has set, it must not look for a display.
-std::string renderPdf(const Renderings& result) {
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    qunsetenv("QT_QPA_PLATFORMTHEME");
-    QGuiApplication::setDesktopSettingsAware(false);
-    qInstallMessageHandler([](QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message) {
-        if (!message.startsWith("QStandardPaths:")) // of XDG_RUNTIME_DIR, which CI lacks and a PDF does not need
-            warn(message.toStdString());
-    });
-    std::string name = "flakescope-cli";
-    std::array<char*, 2> arguments{name.data(), nullptr};
-    int count = 1;
-    const QGuiApplication application(count, arguments.data());
-    return result.pdf();
-}
-
 std::string render(const Renderings& result, const OutputOptions& options) {
-    const bool toTerminal = isStandardOutput(options) && isTerminal(stdout);
+    const bool toTerminal = goesToTerminal(options);
     switch (formatOf(options)) {
     case Format::Json:
         return toTerminal ? printable(result.json()) : result.json();
     case Format::Markdown:
         return markdownWithin(options.markdownLimit, result.document);
     case Format::Pdf:
-        if (!result.pdf || toTerminal)
-            throw CommandError(result.pdf ? "a PDF is not for a terminal; give a file with -o"
-                                          : "this command writes no PDF; use text, markdown, html or json");
-        return renderPdf(result);
+        if (!result.pdf)
+            throw CommandError("this command writes no PDF; use text, markdown, html or json");
+        return result.pdf->write(result.document, result.charts);
     case Format::Html:
         return result.html ? result.html() : html::pageOf(result.document({}));
     case Format::Csv:
@@ -60,6 +40,10 @@ std::string render(const Renderings& result, const OutputOptions& options) {
 }
 
 } // namespace
+
+bool goesToTerminal(const OutputOptions& options) {
+    return isStandardOutput(options) && isTerminal(stdout);
+}
 
 Format formatOf(const OutputOptions& options) {
     const std::string ending = lowercase(afterLast(baseName(options.file), "."));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/Commands.h"
-#include "report/SummaryReport.h"
+#include "app/pdf/PdfWriter.h"
 
 namespace flakescope::cli {
 
@@ -9,11 +9,13 @@ namespace flakescope::cli {
 struct Renderings {
     std::function<Document(const Extent&)> document;
     std::function<std::string()> json;
-    std::function<std::string()> pdf;  ///< called while there is a QGuiApplication
+    const PdfWriter* pdf = nullptr; ///< from pdfWriterFor(), in a command that can write a PDF
+    PdfCharts charts;
     std::function<std::string()> html; ///< without it, the page is the document alone
     std::function<std::string()> csv;
 };
 
+bool goesToTerminal(const OutputOptions& options);
 /// The one that was asked for, or that the file's ending stands for.
 Format formatOf(const OutputOptions& options);
 /// Throws CommandError.

@@ -1,6 +1,7 @@
 #include "app/cli/FailOn.h"
 #include "app/cli/Input.h"
 #include "app/cli/Output.h"
+#include "app/cli/PdfLoader.h"
 #include "app/cli/Terminal.h"
 #include "report/Csv.h"
 #include "report/JsonReport.h"
@@ -8,7 +9,6 @@
 #include "report/html/Reports.h"
 #include "source/SourceFolder.h"
 #include "trends/Trends.h"
-#include "views/pdf/Pdf.h"
 
 namespace flakescope::cli {
 
@@ -18,6 +18,7 @@ ExitStatus report(const ReportOptions& options, const InputOptions& input, const
         throw CommandError("--table goes with --format csv, or with -o FILE.csv");
     if (options.since)
         return digest(*options.since, options, input, output);
+    const std::unique_ptr<PdfWriter> pdf = pdfWriterFor(output);
     const bool skipsSuspects = options.skipsSuspects || isCsv;
     const auto source = options.sourceFolder ? std::make_unique<const SourceFolder>(*options.sourceFolder) : nullptr;
     const auto background = options.history ? readBackground(*options.history, input) : nullptr;
@@ -35,10 +36,8 @@ ExitStatus report(const ReportOptions& options, const InputOptions& input, const
                                background.get(), trends.get()};
     write({.document = [&](const Extent& extent) { return summaryDocument(summary, extent); },
            .json = [&] { return summaryJson(summary); },
-           .pdf =
-               [&] {
-                   return toPdf(summaryDocument(summary, kPdfExtent), summaryFigures(shared, summary.suspects, trends));
-               },
+           .pdf = pdf.get(),
+           .charts = SummaryCharts{shared, summary.suspects, trends},
            .html = [&] { return summaryHtml(summary); },
            .csv = [&] { return summaryCsv(summary, options.table.value_or(CsvTable::Runs)); }},
           output);

@@ -1,20 +1,20 @@
 #include "app/gui/Welcome.h"
 
 #include "app/gui/RepeatLine.h"
+#include "run/OwnProgram.h"
 #include "tables/QtText.h"
 #include "views/Controls.h"
 #include "views/RichLabel.h"
 
 #include <QBoxLayout>
-#include <QCoreApplication>
-#include <QDir>
+#include <QFileInfo>
 #include <QPushButton>
 
 namespace flakescope {
 
 QString exampleFolder() {
     for (const char* place : {FLAKESCOPE_DATA_FROM_BIN "/example", "../../resources/example"}) {
-        if (const QFileInfo folder(QDir(QCoreApplication::applicationDirPath()).filePath(place)); folder.isDir())
+        if (const QFileInfo folder(besideOwnProgram(place)); folder.isDir())
             return folder.canonicalFilePath();
     }
     return {};

@@ -1,6 +1,6 @@
 # How everything is compiled, and flakescope_library(), which makes a target of a folder.
 
-option(FLAKESCOPE_QT "Build the window and the CLI; without it, only the core and its tests" ON)
+option(FLAKESCOPE_QT "Build the window and the PDF module; without them, flakescope-cli needs no Qt" ON)
 set(FLAKESCOPE_SANITIZE "" CACHE STRING "Instrument the build: address, thread or fuzzer (needs clang)")
 option(FLAKESCOPE_WERROR "Treat compiler warnings as errors" OFF)
 option(FLAKESCOPE_BUNDLES "Compile sources in bundles, which makes a whole build quicker and an edit slower" ON)
@@ -21,6 +21,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 include(GNUInstallDirs)
+# The programs find their files relative to themselves, so that an installation works from any folder.
+set(FLAKESCOPE_PRIVATE_DIR "${CMAKE_INSTALL_LIBDIR}/flakescope")
+file(RELATIVE_PATH FLAKESCOPE_LIBRARIES_FROM_BIN "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/flakescope")
 # The moc of Qt 6.4 stumbles over <concepts> if no other standard header came first, and needs nothing from it.
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 

@@ -1,8 +1,9 @@
 #include "app/gui/trials/TrialProcess.h"
 
+#include "run/OwnProgram.h"
 #include "tables/QtText.h"
 
-#include <QCoreApplication>
+#include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -67,7 +68,7 @@ TrialProcess::TrialProcess(const TrialRequest& request) {
         Qt::QueuedConnection);
     connect(&m_waker, &QTimer::timeout, this, &TrialProcess::wakeIfSuspended);
     m_waker.start(250);
-    m_process.start(QCoreApplication::applicationDirPath() + "/flakescope-cli", arguments);
+    m_process.start(QDir(besideOwnProgram("flakescope-cli")).path(), arguments);
 }
 
 TrialProcess::~TrialProcess() {

@@ -1,5 +1,6 @@
 #include "trials/slurm/SlurmHost.h"
 
+#include "run/OwnProgram.h"
 #include "text/Strings.h"
 #include "trials/TrialError.h"
 #include "trials/slurm/NodeTrial.h"
@@ -27,10 +28,7 @@ constexpr Duration kStopPatience{15'000};
 } // namespace
 
 SlurmHost::SlurmHost(TrialPlace place) : m_place(std::move(place)) {
-    std::error_code failure;
-    m_program = std::filesystem::read_symlink("/proc/self/exe", failure);
-    if (failure)
-        throw TrialError("the path of flakescope-cli cannot be found: " + failure.message());
+    m_program = ownProgram();
 }
 
 void SlurmHost::start(TrialLog log, const TrialSpec& spec) {
