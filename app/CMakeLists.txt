@@ -4,6 +4,10 @@ target_link_libraries(flakescope-cli PRIVATE flakescope_experiments CLI11::CLI11
 target_include_directories(flakescope-cli PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(flakescope-cli PRIVATE FLAKESCOPE_VERSION="${PROJECT_VERSION}"
     FLAKESCOPE_LIBRARIES_FROM_BIN="${FLAKESCOPE_LIBRARIES_FROM_BIN}" FLAKESCOPE_PDF_MODULE="flakescope-pdf.so")
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+    add_custom_command(TARGET flakescope-cli POST_BUILD BYPRODUCTS "${PROJECT_BINARY_DIR}/flakescope-cli.1"
+        COMMAND flakescope-cli __manual > "${PROJECT_BINARY_DIR}/flakescope-cli.1" VERBATIM)
+endif()
 
 if(FLAKESCOPE_QT)
     # All that the CLI needs of Qt. It loads this only to write a PDF.

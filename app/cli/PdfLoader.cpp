@@ -13,8 +13,7 @@ namespace flakescope::cli {
 namespace {
 
 std::string noPdfBecause(std::string_view reason) {
-    return fmt::format("no PDF can be written: {}. The other formats work without Qt; html has the same charts",
-                       reason);
+    return fmt::format("no PDF can be written: {}. The other formats work without Qt; html has charts too", reason);
 }
 
 /// A build has it beside the program, and an installation among its libraries.

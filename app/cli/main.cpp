@@ -2,6 +2,7 @@
 
 #include "app/cli/Commands.h"
 #include "app/cli/Terminal.h"
+#include "app/cli/Usage.h"
 #include "report/Csv.h"
 #include "report/SummaryReport.h"
 #include "text/Strings.h"
@@ -92,11 +93,15 @@ void addTrialOptions(CLI::App& command, TrialOptions& options) {
     });
 }
 
+bool runsTrials(std::string_view subcommand) {
+    constexpr std::array<std::string_view, 4> kRunTrials{"repeat", "amplify", "shrink", "bisect"};
+    return std::ranges::find(kRunTrials, subcommand) != kRunTrials.end();
+}
+
 /// Takes the command, and sbatch's options, off the arguments: CLI11 would take a word such as [a,b] for a list.
 TrialOptions takeTrialWords(int& argc, char** argv) {
-    constexpr std::array<std::string_view, 4> kRunTrials{"repeat", "amplify", "shrink", "bisect"};
     TrialOptions options;
-    if (argc < 2 || std::ranges::find(kRunTrials, argv[1]) == kRunTrials.end())
+    if (argc < 2 || !runsTrials(argv[1]))
         return options;
     int kept = 2;
     for (int at = 2; at < argc; ++at) {
@@ -216,6 +221,47 @@ CLI::App& addPruneCommand(CLI::App& app, PruneArguments& arguments) {
     return command;
 }
 
+ArgumentUsage usageOf(const CLI::Option& option) {
+    ArgumentUsage usage{.help = option.get_description(),
+                        .byDefault = option.get_default_str(),
+                        .isRequired = option.get_required(),
+                        .repeats = option.get_items_expected_max() > 1};
+    for (const std::string& name : option.get_snames())
+        usage.names.push_back("-" + name);
+    for (const std::string& name : option.get_lnames())
+        usage.names.push_back("--" + name);
+    if (usage.names.empty())
+        usage.names.push_back(option.get_name());
+    const std::string type = option.get_type_name(); // "FILE", or ":{crash,failure,new}"
+    if (contains(type, "{")) {
+        for (const std::string_view choice : split(before(after(type, "{"), "}"), ','))
+            usage.choices.emplace_back(choice);
+    } else if (option.get_items_expected_max() > 0) {
+        usage.value = before(type, ":");
+    }
+    return usage;
+}
+
+CommandUsage usageOf(const CLI::App& command) {
+    CommandUsage usage{
+        .name = command.get_name(), .help = command.get_description(), .runsCommand = runsTrials(command.get_name())};
+    for (const CLI::Option* const option : command.get_options())
+        usage.arguments.push_back(usageOf(*option));
+    for (const CLI::App* const inner : command.get_subcommands({})) {
+        if (!inner->get_name().empty()) {
+            usage.subcommands.push_back(usageOf(*inner));
+            continue;
+        }
+        for (const CLI::Option* const option : inner->get_options()) { // of a group of options
+            if (option == inner->get_help_ptr())
+                continue;
+            usage.arguments.push_back(usageOf(*option));
+            usage.arguments.back().isAlternative = inner->get_require_option_min() == 1;
+        }
+    }
+    return usage;
+}
+
 ExitStatus run(int argc, char** argv) {
     if (argc == 3 && argv[1] == kNodeSubcommand) {
         runNodeTrial(TaskFiles(argv[2]));
@@ -302,6 +348,11 @@ ExitStatus run(int argc, char** argv) {
         ->type_name("");
     addOutputOptions(explainCommand, output, input);
 
+    if (argc > 1 && (argv[1] == kManualSubcommand || argv[1] == kCompleteSubcommand)) {
+        const std::vector<std::string_view> words(argv + 2, argv + argc);
+        std::cout << (argv[1] == kManualSubcommand ? manualPage(usageOf(app)) : completionsOf(usageOf(app), words));
+        return ExitStatus::Ok;
+    }
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
