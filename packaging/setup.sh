@@ -1,6 +1,15 @@
 # shellcheck shell=bash
 # Installing what is missing, on Debian. Sourced by ./dev, from the top of the tree.
 
+# shellcheck source=packaging/other-systems.sh
+. packaging/other-systems.sh
+
+# os_release KEY
+os_release() { sed -n "s/^$1=//p" /etc/os-release 2>/dev/null | tr -d "\"'" || true; }
+
+# Testing and unstable have no VERSION_ID.
+is_known_system() { [[ $(os_release ID) == debian && ! $(os_release VERSION_ID) =~ ^([0-9]|1[01])$ ]]; }
+
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then
         "$@"
@@ -20,12 +29,15 @@ update_package_lists() {
 
 install_packages() {
     local package missing=()
-    command -v apt-get >/dev/null || die "no apt here. Install the equivalents of: $*; then use cmake directly."
     for package in "$@"; do
         dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null ||
             missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
+    if ! is_known_system; then
+        say "going on without installing anything. This command uses what Debian calls: ${missing[*]}"
+        return 0
+    fi
     say "installing ${missing[*]}"
     update_package_lists
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
@@ -58,8 +70,12 @@ unpack_syntax_highlighting() {
 }
 
 setup() {
+    if ! is_known_system; then
+        configure_with_what_is_there
+        return
+    fi
     install_list build
-    if grep -qx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+    if [ "$(os_release VERSION_CODENAME)" = bookworm ]; then
         unpack_syntax_highlighting
     else
         install_packages libkf6syntaxhighlighting-dev

@@ -1,5 +1,5 @@
 # Fails on an include that points the wrong way. Usage: cmake -D top=SOURCE_DIR -P layers.cmake
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 
 # check(FOLDER QT FOLDERS...): files in FOLDER may include from FOLDERS, and the Qt headers that do not match QT.
 function(check folder forbidden_qt)
