@@ -12,17 +12,6 @@
 namespace flakescope::cli {
 namespace {
 
-template <typename Range, typename Name>
-std::string choicesIn(const Range& range, Name nameOf) {
-    constexpr size_t kMostChoices = 20;
-    std::vector<std::string> names;
-    for (size_t i = 0; i < std::min(range.size(), kMostChoices); ++i)
-        names.push_back(nameOf(range[i]));
-    if (range.size() > kMostChoices)
-        names.push_back("and " + withCommas(range.size() - kMostChoices) + " more");
-    return names.empty() ? "" : "; there are " + join(names, ", ");
-}
-
 /// A value may have commas of its own, so each comma is tried.
 std::array<std::string, 2> valuesOf(const FacetInfo& facet, const std::string& pair) {
     const auto isKnown = [&](const std::string& value) {
@@ -37,8 +26,7 @@ std::array<std::string, 2> valuesOf(const FacetInfo& facet, const std::string& p
             return values;
         unknown = values[isKnown(values[0]) ? 1 : 0];
     }
-    throw CommandError(fmt::format("no run has {}={}{}", facet.name, unknown,
-                                   choicesIn(facet.values, [](const auto& entry) { return entry.first; })));
+    throw CommandError(noSuchValue(facet, unknown));
 }
 
 Comparison ofFacet(const CompareOptions& options, const InputOptions& input) {
@@ -49,8 +37,7 @@ Comparison ofFacet(const CompareOptions& options, const InputOptions& input) {
     const std::shared_ptr<const Collection> collection = readLogs(options.paths, input);
     const FacetInfo* const facet = collection->facetNamed(name);
     if (!facet)
-        throw CommandError(fmt::format("no run has the facet \"{}\"{}", name,
-                                       choicesIn(collection->facets, [](const FacetInfo& one) { return one.name; })));
+        throw CommandError(noSuchFacet(*collection, name));
     const Filter filter = filterOf(input, *collection);
     if (filter.facets.contains(name))
         throw CommandError("--where and --facet cannot both name " + name);

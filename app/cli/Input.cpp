@@ -1,7 +1,6 @@
 #include "app/cli/Input.h"
 
 #include "app/cli/Terminal.h"
-#include "status/Background.h"
 #include "text/Strings.h"
 
 #include <fmt/core.h>
@@ -11,12 +10,40 @@
 #include <future>
 
 namespace flakescope::cli {
+namespace {
 
-std::shared_ptr<const Collection> readLogs(const std::vector<std::string>& paths, const InputOptions& options) {
+template <typename Item>
+std::string choicesIn(const std::vector<Item>& items, std::string Item::* name) {
+    constexpr size_t kMostChoices = 20;
+    std::vector<std::string> names;
+    for (const Item& item : std::span(items).first(std::min(items.size(), kMostChoices)))
+        names.push_back(item.*name);
+    if (items.size() > kMostChoices)
+        names.push_back("and " + withCommas(items.size() - kMostChoices) + " more");
+    return names.empty() ? "" : "; there are " + join(names, ", ");
+}
+
+} // namespace
+
+LoadOptions loadOptionsOf(const InputOptions& options) {
     LoadOptions loadOptions{.excludes = options.excludes, .splitSessions = options.splitSessions, .jobs = options.jobs};
     loadOptions.symbols = options.symbols;
     for (const std::string& file : options.rulesFiles)
         loadOptions.rules.add(readRules(file));
+    return loadOptions;
+}
+
+void warnOfProblems(const Collection& collection) {
+    constexpr size_t kMostWarnings = 50;
+    const std::span<const Problem> problems = collection.problems;
+    for (const Problem& problem : problems.first(std::min(problems.size(), kMostWarnings)))
+        warn(problem.path + ": " + problem.message);
+    if (problems.size() > kMostWarnings)
+        warn(fmt::format("and {}; --format json lists all", counted(problems.size() - kMostWarnings, "more problem")));
+}
+
+std::shared_ptr<const Collection> readLogs(const std::vector<std::string>& paths, const InputOptions& options) {
+    const LoadOptions loadOptions = loadOptionsOf(options);
     LoadProgress progress;
     auto loading = std::async(isTerminal(stderr) ? std::launch::async : std::launch::deferred,
                               [&] { return load(paths, loadOptions, {}, &progress); });
@@ -29,20 +56,19 @@ std::shared_ptr<const Collection> readLogs(const std::vector<std::string>& paths
     // The process ends soon, and freeing thousands of runs one by one first would only take time.
     static auto& kept = *new std::vector<std::shared_ptr<const Collection>>;
     kept.push_back(collection);
-    constexpr size_t kMostWarnings = 50;
-    for (const Problem& problem :
-         std::span(collection->problems).first(std::min(collection->problems.size(), kMostWarnings)))
-        warn(problem.path + ": " + problem.message);
-    if (collection->problems.size() > kMostWarnings)
-        warn(fmt::format("and {}; --format json lists all",
-                         counted(collection->problems.size() - kMostWarnings, "more problem")));
+    warnOfProblems(*collection);
     if (collection->runs.empty())
         throw CommandError("no log could be read from " + join(paths, ", "));
     return collection;
 }
 
-std::shared_ptr<const Collection> readBackground(const std::string& file, const InputOptions& options) {
-    return loadBackground(file, {.jobs = options.jobs, .symbols = options.symbols}, {});
+std::string noSuchFacet(const Collection& collection, std::string_view name) {
+    return fmt::format("no run has the facet \"{}\"{}", name, choicesIn(collection.facets, &FacetInfo::name));
+}
+
+std::string noSuchValue(const FacetInfo& facet, std::string_view value) {
+    return fmt::format("no run has {}={}{}", facet.name, value,
+                       choicesIn(facet.values, &std::pair<std::string, uint32_t>::first));
 }
 
 Filter filterOf(const InputOptions& options, const Collection& collection) {
@@ -52,19 +78,10 @@ Filter filterOf(const InputOptions& options, const Collection& collection) {
         const std::string_view value = after(condition, "=");
         filter.facets[name].emplace(value);
         const FacetInfo* const facet = collection.facetNamed(name);
-        std::vector<std::string> known;
-        constexpr size_t kMostListed = 20;
-        const size_t choices = facet ? facet->values.size() : collection.facets.size();
-        known.reserve(std::min(choices, kMostListed));
-        for (size_t i = 0; i < std::min(choices, kMostListed); ++i)
-            known.push_back(facet ? facet->values[i].first : collection.facets[i].name);
-        if (choices > kMostListed)
-            known.push_back(fmt::format("and {} more", withCommas(choices - kMostListed)));
         if (!facet)
-            warn(fmt::format("no run has the facet \"{}\"{}", name,
-                             known.empty() ? "" : "; there are " + join(known, ", ")));
+            warn(noSuchFacet(collection, name));
         else if (std::ranges::none_of(facet->values, [&](const auto& entry) { return entry.first == value; }))
-            warn(fmt::format("no run has {}; there are {}", condition, join(known, ", ")));
+            warn(noSuchValue(*facet, value));
     }
     return filter;
 }

@@ -2,14 +2,19 @@
 
 #include "app/cli/Commands.h"
 #include "compare/BacktraceDiff.h"
+#include "snapshot/Load.h"
 #include "snapshot/Snapshot.h"
 
 namespace flakescope::cli {
 
+/// Throws RulesError.
+LoadOptions loadOptionsOf(const InputOptions& options);
+void warnOfProblems(const Collection& collection);
 /// Loads with progress on a terminal, and warns of each problem. Throws CommandError if nothing could be read.
 std::shared_ptr<const Collection> readLogs(const std::vector<std::string>& paths, const InputOptions& options);
-/// Of --history. Throws HistoryError unless the file is a history that can be read in full; it may have no runs.
-std::shared_ptr<const Collection> readBackground(const std::string& file, const InputOptions& options);
+/// Complaints that list what there is instead.
+std::string noSuchFacet(const Collection& collection, std::string_view name);
+std::string noSuchValue(const FacetInfo& facet, std::string_view value);
 /// The filter that --where describes. Warns where it can match nothing.
 Filter filterOf(const InputOptions& options, const Collection& collection);
 /// Trouble if a given path does not exist, or a given pipe was lost.

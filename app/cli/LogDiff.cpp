@@ -1,8 +1,6 @@
 #include "app/cli/Input.h"
 #include "app/cli/Output.h"
-#include "app/cli/Terminal.h"
 #include "report/LogDiffReport.h"
-#include "snapshot/Load.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -14,17 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Without the progress and the warnings of readLogs(), which runs meanwhile.
-std::shared_ptr<const Collection> loadQuietly(const std::string& log, const InputOptions& input) {
-    LoadOptions options{.jobs = input.jobs, .symbols = input.symbols};
-    for (const std::string& file : input.rulesFiles)
-        options.rules.add(readRules(file));
-    return load({log}, options);
-}
-
 void checkIsOneRun(const Collection& collection, const std::string& log) {
-    for (const Problem& problem : collection.problems)
-        warn(problem.path + ": " + problem.message);
+    warnOfProblems(collection);
     if (collection.runs.empty())
         throw CommandError("no log could be read from " + log);
     if (collection.runs[0].isRecorded())
@@ -51,8 +40,11 @@ std::optional<RunId> findAmong(const Collection& others, const Run& run) {
 ExitStatus logDiff(const LogDiffArguments& arguments, const InputOptions& input, const OutputOptions& output) {
     if (arguments.log == "-" && std::ranges::count(arguments.paths, "-") > 0)
         throw CommandError("standard input can be only one of the logs");
+    // The bad log is read whole, whatever options narrow the others, and without the progress that they show.
+    const LoadOptions whole =
+        loadOptionsOf({.rulesFiles = input.rulesFiles, .symbols = input.symbols, .jobs = input.jobs});
     auto loading = std::async(input.jobs == 1 ? std::launch::deferred : std::launch::async,
-                              [&] { return loadQuietly(arguments.log, input); });
+                              [&] { return load({arguments.log}, whole); });
     const std::shared_ptr<const Collection> others = readLogs(arguments.paths, input);
     const std::shared_ptr<const Collection> alone = loading.get();
     checkIsOneRun(*alone, arguments.log);

@@ -1,7 +1,7 @@
 #include "history/Prune.h"
 #include "app/cli/Commands.h"
-#include "text/Pattern.h"
 #include "text/Strings.h"
+#include "trends/Since.h"
 
 #include <fmt/core.h>
 
@@ -11,13 +11,11 @@ namespace {
 Time pruningLimitOf(const PruneArguments& arguments) {
     if (arguments.keptDays)
         return std::chrono::floor<Duration>(std::chrono::system_clock::now()) - std::chrono::days(*arguments.keptDays);
-    const Pattern form(R"(^\d{4}-\d\d-\d\d([T ]\d\d:\d\d:\d\d(Z|[-+]\d\d:?\d\d)?)?$)");
-    const std::string& date = arguments.before;
-    const std::optional<Timestamp> limit =
-        form.matches(date) ? parseIsoTime(contains(date, ":") ? date : date + "T00:00:00") : std::nullopt;
+    const std::optional<Time> limit = parseDateOrTime(arguments.before);
     if (!limit)
-        throw CommandError("--before: \"" + date + "\" is not a date such as 2031-05-06 or 2031-05-06T07:08:09");
-    return limit->instant();
+        throw CommandError("--before: \"" + arguments.before +
+                           "\" is not a date such as 2031-05-06 or 2031-05-06T07:08:09");
+    return *limit;
 }
 
 } // namespace

@@ -8,6 +8,7 @@
 #include "report/StatusText.h"
 #include "report/html/Reports.h"
 #include "source/SourceFolder.h"
+#include "status/Background.h"
 #include "trends/Trends.h"
 
 namespace flakescope::cli {
@@ -21,7 +22,9 @@ ExitStatus report(const ReportOptions& options, const InputOptions& input, const
     const std::unique_ptr<PdfWriter> pdf = pdfWriterFor(output);
     const bool skipsSuspects = options.skipsSuspects || isCsv;
     const auto source = options.sourceFolder ? std::make_unique<const SourceFolder>(*options.sourceFolder) : nullptr;
-    const auto background = options.history ? readBackground(*options.history, input) : nullptr;
+    const auto background = options.history
+                                ? loadBackground(*options.history, {.jobs = input.jobs, .symbols = input.symbols}, {})
+                                : nullptr;
     const std::shared_ptr<const Collection> collection = readLogs(options.paths, input);
     const auto shared = std::make_shared<const Snapshot>(collection, filterOf(input, *collection));
     const Snapshot& snapshot = *shared;

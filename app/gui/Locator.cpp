@@ -5,7 +5,7 @@
 #include "text/Strings.h"
 #include "views/Controls.h"
 #include "views/TableView.h"
-#include "views/charts/RateBars.h"
+#include "views/charts/TestPick.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>

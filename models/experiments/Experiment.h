@@ -24,6 +24,11 @@ struct TrialResult {
     bool isLost = false;     ///< it was interrupted or its machine went away, so it is neither a hit nor a miss
 
     bool has(BugId bug) const { return std::ranges::find(bugs, bug) != bugs.end(); }
+    /// Empty if the log does not have it.
+    std::string facet(std::string_view name) const {
+        const auto found = run.loggedFacets.find(name);
+        return found == run.loggedFacets.end() ? std::string() : found->second;
+    }
 };
 
 /// Chooses each trial from the results so far. The folder's logs are its whole state: when it goes on after a stop, it

@@ -1,6 +1,7 @@
 #include "experiments/Git.h"
 
 #include "text/Strings.h"
+#include "trials/Spawn.h"
 
 #include <glib.h>
 
@@ -9,11 +10,7 @@ namespace flakescope {
 GitAnswer askGit(const std::string& folder, std::vector<std::string> arguments) {
     // Without its optional locks, git leaves the index alone when it is only asked.
     arguments.insert(arguments.begin(), {"git", "--no-optional-locks"});
-    std::vector<char*> words;
-    words.reserve(arguments.size() + 1);
-    for (std::string& word : arguments)
-        words.push_back(word.data());
-    words.push_back(nullptr);
+    std::vector<char*> words = argumentVector(arguments);
     g_autofree char* output = nullptr;
     g_autofree char* complaint = nullptr;
     g_autoptr(GError) error = nullptr;

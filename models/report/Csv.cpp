@@ -171,7 +171,7 @@ void writeGroupRows(CsvWriter& csv, const SummaryInput& input) {
         const IncidentRef example = bestExample(all, tally);
         const auto isNamed = [](const auto& entry) { return static_cast<bool>(entry.first); };
         const auto commonest = std::ranges::find_if(tally.tests, isNamed);
-        const Standing* const standing = input.standings ? &(*input.standings)[tally.group] : nullptr;
+        const Standing* const standing = input.standingOf(tally.group);
         csv.texts({group.id, nameOf(group.kind), group.title,
                    standing && standing->status ? nameOf(*standing->status) : "",
                    standing ? standing->known : std::string_view()})

@@ -25,7 +25,7 @@ public:
     StoryWriter(std::vector<Block>& blocks, const SummaryInput& input, const GroupTally& tally, const Extent& extent)
         : m_blocks(blocks), m_snapshot(input.snapshot), m_all(m_snapshot.collection()), m_tally(tally),
           m_group(m_all[tally.group]), m_found(suspectsOf(m_snapshot, input.suspects, tally)), m_extent(extent),
-          m_source(input.source), m_standing(input.standings ? &(*input.standings)[tally.group] : nullptr) {}
+          m_source(input.source), m_standing(input.standingOf(tally.group)) {}
 
     void write(FrameJudge& judge, const SamePlaces& samePlaces) {
         const IncidentRef example = bestExample(m_all, m_tally);

@@ -39,7 +39,7 @@ Json goodCommitJson(const std::optional<GoodCommit>& good) {
 } // namespace
 
 void addStanding(Json& group, const SummaryInput& input, const GroupTally& tally) {
-    const Standing* const standing = input.standings ? &(*input.standings)[tally.group] : nullptr;
+    const Standing* const standing = input.standingOf(tally.group);
     group["status"] = standing && standing->status ? Json(nameOf(*standing->status)) : Json();
     group["known"] = standing ? textOrNull(standing->known) : Json();
     if (!standing)

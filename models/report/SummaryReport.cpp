@@ -297,6 +297,10 @@ private:
 
 } // namespace
 
+const Standing* SummaryInput::standingOf(GroupId group) const {
+    return standings ? &(*standings)[group] : nullptr;
+}
+
 IncidentRef bestExample(const Collection& collection, const GroupTally& tally) {
     const std::vector<FingerprintFrame>& named = collection[tally.group].fingerprint.frames;
     return *std::ranges::max_element(tally.occurrences, {}, [&](IncidentRef ref) {

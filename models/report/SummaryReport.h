@@ -22,6 +22,7 @@ struct Extent {
 constexpr size_t kMarkdownLimit = 65'536;
 
 class SourceFolder;
+struct Standing;
 struct Standings;
 struct Trends;
 
@@ -33,6 +34,9 @@ struct SummaryInput {
     const Collection* background =
         snapshot.collection().background.get(); ///< the one that they were judged against, if any
     const Trends* trends = nullptr;             ///< of the snapshot; null if it has none
+
+    /// Null without `standings`.
+    const Standing* standingOf(GroupId group) const;
 };
 
 Document summaryDocument(const SummaryInput& input, const Extent& extent = {});

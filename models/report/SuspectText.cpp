@@ -9,10 +9,11 @@
 namespace flakescope {
 namespace {
 
-std::string share(const Rate& rate, std::string_view which) {
+/// `which` is empty, or a word and a space: "16 of the other 92".
+std::string share(const Rate& rate, std::string_view which = {}) {
     if (rate.hits == rate.of && rate.of > 2)
-        return fmt::format("all {}{}", which == "the " ? "" : which, withCommas(rate.of));
-    return fmt::format("{} of {}{}", rate.hits == 0 ? "none" : withCommas(rate.hits), which, withCommas(rate.of));
+        return fmt::format("all {}{}{}", which.empty() ? "" : "the ", which, withCommas(rate.of));
+    return fmt::format("{} of the {}{}", rate.hits == 0 ? "none" : withCommas(rate.hits), which, withCommas(rate.of));
 }
 
 std::string subjectOf(const Suspect& suspect) {
@@ -28,11 +29,11 @@ SuspectSentence sentenceOf(const Suspect& suspect, IncidentKind kind) {
                              : kind == IncidentKind::Hang    ? "Hung"
                              : kind == IncidentKind::Finding ? "Was reported"
                                                              : "Failed",
-                             share(suspect.with, "the ") + " runs",
+                             share(suspect.with) + " runs",
                              {},
                              subjectOf(suspect),
                              {},
-                             share(suspect.without, "the other ")};
+                             share(suspect.without, "other ")};
     switch (suspect.kind) {
     case SuspectKind::Facet:
         sentence.lead = "with";
@@ -47,7 +48,7 @@ SuspectSentence sentenceOf(const Suspect& suspect, IncidentKind kind) {
     case SuspectKind::Onset:
         sentence.lead = "from";
         sentence.tail = " on";
-        sentence.without = share(suspect.without, "the ") + " before";
+        sentence.without = share(suspect.without) + " before";
         break;
     }
     return sentence;

@@ -23,6 +23,7 @@ Outcome outcomeOf(StepEnd end) {
     }
 }
 
+/// Empty if the log gives none.
 std::string nameOf(LineSpan lines, const LogText& log) {
     constexpr LineNumber kOpeningLines = 3; // a blank line and a timer may come before the command
     const LineNumber last = std::min(lines.last, log.lineCount());
@@ -30,9 +31,7 @@ std::string nameOf(LineSpan lines, const LogText& log) {
         if (std::string name = stepNameIn(log.line(line)); !name.empty())
             return name;
     }
-    if (std::string name = stepNameIn(log.line(last)); !name.empty())
-        return name;
-    return lines.first == 1 ? "Start of the job" : "From line " + withCommas(lines.first);
+    return stepNameIn(log.line(last));
 }
 
 bool showsStep(const LoggedMark& logged) {
@@ -59,8 +58,12 @@ std::vector<NamedStep> readSteps(const LogText& log, const Rules& rules, const s
             steps.push_back({step.lines.first, nameOf(step.lines, log), outcomeOf(step.end), wordFor(step.end)});
     }
     // What follows the end of a step, such as the job's verdict, is no step unless it says so.
-    if (steps.size() > 1 && steps.back().outcome != Outcome::Failed && steps.back().name.starts_with("From line "))
+    if (steps.size() > 1 && steps.back().outcome != Outcome::Failed && steps.back().name.empty())
         steps.pop_back();
+    for (NamedStep& step : steps) {
+        if (step.name.empty())
+            step.name = step.line == 1 ? "Start of the job" : "From line " + withCommas(step.line);
+    }
     return steps;
 }
 

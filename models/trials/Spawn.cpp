@@ -5,6 +5,7 @@
 #include "trials/stacks/Runtimes.h"
 #include "trials/stacks/Tracer.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -36,12 +37,7 @@ bool isText(const std::string& file) {
 
 /// Returns only with an errno.
 int execute(const std::string& file, std::vector<std::string> words) {
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words)
-        arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    ::execv(file.c_str(), arguments.data());
+    ::execv(file.c_str(), argumentVector(words).data());
     return errno;
 }
 
@@ -78,6 +74,12 @@ int become(std::vector<std::string> command, int output) {
 }
 
 } // namespace
+
+std::vector<char*> argumentVector(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    return pointers;
+}
 
 Spawned spawn(const TrialSpec& spec, int output) {
     std::array<int, 2> ends{};

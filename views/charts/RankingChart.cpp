@@ -4,7 +4,7 @@
 
 #include "formats/TestNames.h"
 #include "text/Strings.h"
-#include "views/charts/RateBars.h"
+#include "views/charts/TestPick.h"
 
 #include <QObject>
 

@@ -3,7 +3,7 @@
 #include "views/charts/RankingChart.h"
 
 #include "text/Strings.h"
-#include "views/charts/RateBars.h"
+#include "views/charts/TestPick.h"
 
 #include <QObject>
 #include <QPainter>

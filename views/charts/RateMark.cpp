@@ -14,11 +14,12 @@ void paintRate(QPainter& painter, const Style& style, const QRectF& track, const
         painter.fillRect(QRectF(track.topLeft(), QSizeF(std::max(widthOf(rate.value()), 2.0), track.height())), colour);
     if (rate.of < 2)
         return;
-    const double low = track.left() + widthOf(rate.low());
-    const double high = track.left() + widthOf(rate.high());
-    const double middle = track.center().y();
-    const double reach = track.height() / 4;
     painter.setPen(QPen(style.text, 1));
+    paintWhisker(painter, track.left() + widthOf(rate.low()), track.left() + widthOf(rate.high()), track.center().y(),
+                 track.height() / 4);
+}
+
+void paintWhisker(QPainter& painter, double low, double high, double middle, double reach) {
     painter.drawLines(QList<QLineF>{{low, middle, high, middle},
                                     {low, middle - reach, low, middle + reach},
                                     {high, middle - reach, high, middle + reach}});

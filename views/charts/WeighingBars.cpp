@@ -1,5 +1,7 @@
 #include "views/charts/WeighingBars.h"
 
+#include "views/charts/RateMark.h"
+
 #include <QObject>
 #include <QPainter>
 
@@ -90,11 +92,8 @@ void WeighingBars::drawBar(QPainter& painter, const Bar& bar, const QRectF& row)
     }
     if (!m_showsRates || !bar.rate || bar.rate->of == 0)
         return;
-    const double low = xOf(bar.rate->low());
-    const double high = xOf(bar.rate->high());
     painter.setPen(QPen(style().text, 1.2));
-    painter.drawLines(QList<QLineF>{
-        {low, middle, high, middle}, {low, middle - 4, low, middle + 4}, {high, middle - 4, high, middle + 4}});
+    paintWhisker(painter, xOf(bar.rate->low()), xOf(bar.rate->high()), middle, 4);
 }
 
 } // namespace flakescope

@@ -4,9 +4,9 @@
 #include "views/ChartView.h"
 #include "views/Controls.h"
 #include "views/RichLabel.h"
-#include "views/charts/RateBars.h"
 #include "views/charts/RunGrid.h"
 #include "views/charts/ShareBars.h"
+#include "views/charts/TestPick.h"
 #include "views/story/FacetTable.h"
 #include "views/story/Sections.h"
 

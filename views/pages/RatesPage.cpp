@@ -8,7 +8,7 @@
 #include "views/TimelineView.h"
 #include "views/charts/HeatMap.h"
 #include "views/charts/RankingChart.h"
-#include "views/charts/RateBars.h"
+#include "views/charts/TestPick.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

@@ -40,19 +40,15 @@ std::optional<std::string> refusalIn(const std::string& log) {
 }
 
 ConditionTrial conditionTrialOf(const TrialResult& result) {
-    const auto facet = [&](std::string_view name) {
-        const auto found = result.run.loggedFacets.find(name);
-        return found == result.run.loggedFacets.end() ? std::string_view() : std::string_view(found->second);
-    };
-    if (!toNumber(facet(kRoundFacet)) || facet(kConditionsFacet).empty())
+    if (!toNumber(result.facet(kRoundFacet)) || result.facet(kConditionsFacet).empty())
         throw TrialError(result.log + " is no trial of this experiment");
-    ConditionTrial trial{toCount(facet(kRoundFacet)), facet(kStageFacet) == kConfirmingStage, {}, {}};
+    ConditionTrial trial{toCount(result.facet(kRoundFacet)), result.facet(kStageFacet) == kConfirmingStage, {}, {}};
     try {
-        trial.conditions = Conditions::parse(facet(kConditionsFacet));
+        trial.conditions = Conditions::parse(result.facet(kConditionsFacet));
     } catch (const TrialError& error) {
         throw TrialError(result.log + ": " + error.what());
     }
-    if (const uint32_t seed = toCount(facet(kDrawnSeedFacet)); seed > 0 && trial.conditions.drawsSeeds())
+    if (const uint32_t seed = toCount(result.facet(kDrawnSeedFacet)); seed > 0 && trial.conditions.drawsSeeds())
         trial.drawnSeed = seed;
     return trial;
 }

@@ -157,8 +157,7 @@ void Bisection::learn(const TrialResult& result) {
         readSkipped();
     m_timeOfTrials += result.ending.duration;
     m_search.reset();
-    const auto facet = result.run.loggedFacets.find(kCommitFacet);
-    const auto found = facet == result.run.loggedFacets.end() ? m_positions.end() : m_positions.find(facet->second);
+    const auto found = m_positions.find(result.facet(kCommitFacet));
     if (found == m_positions.end())
         throw TrialError(result.log + " names no commit of this bisection");
     const size_t commit = found->second;

@@ -44,7 +44,7 @@ void SelectionFiles::save(const TestSet& tests) const {
 }
 
 std::optional<TestSet> SelectionFiles::read(const std::string& name) const {
-    if (!std::ranges::all_of(name, isHexDigit))
+    if (name.empty() || !std::ranges::all_of(name, isHexDigit))
         return std::nullopt;
     std::ifstream file(m_folder / name);
     if (std::string header; !std::getline(file, header) || header != kSelectionHeader)

@@ -107,9 +107,7 @@ std::optional<NextTrial> Shrinking::next() {
 }
 
 void Shrinking::learn(const TrialResult& result) {
-    const auto facet = result.run.loggedFacets.find(kSelectionFacet);
-    const std::optional<TestSet> asked =
-        facet == result.run.loggedFacets.end() ? std::nullopt : m_files.read(facet->second);
+    const std::optional<TestSet> asked = m_files.read(result.facet(kSelectionFacet));
     if (result.isLost) {
         if (m_hasBegun && asked)
             m_search->forget(*asked);

@@ -2,6 +2,7 @@
 
 #include "text/Strings.h"
 #include "trials/Descriptor.h"
+#include "trials/Spawn.h"
 #include "trials/TrialError.h"
 
 #include <algorithm>
@@ -36,11 +37,7 @@ std::string allWrittenTo(const Descriptor& file) {
 } // namespace
 
 pid_t startSlurmCommand(std::vector<std::string> words, int input, int output, int errors) {
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words)
-        arguments.push_back(word.data());
-    arguments.push_back(nullptr);
+    const std::vector<char*> arguments = argumentVector(words);
 
     posix_spawn_file_actions_t streams{};
     ::posix_spawn_file_actions_init(&streams);
