@@ -58,6 +58,7 @@ Comparison ofPaths(const CompareOptions& options, const InputOptions& input) {
 ExitStatus compare(const CompareOptions& options, const InputOptions& input, const OutputOptions& output) {
     if (options.paths.size() != (options.facet.empty() ? 2U : 1U))
         throw CommandError("compare takes BEFORE AFTER, or one PATH and --facet NAME=A,B; see --help");
+    checkOverwritesNoInput(output, options.paths, input);
     const std::unique_ptr<PdfWriter> pdf = pdfWriterFor(output);
     const auto result =
         std::make_shared<const Comparison>(options.facet.empty() ? ofPaths(options, input) : ofFacet(options, input));

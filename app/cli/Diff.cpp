@@ -20,6 +20,7 @@ void checkNamesOneRun(const Place& place, const Collection& log) {
 ExitStatus diff(const DiffOptions& options, const InputOptions& input, const OutputOptions& output) {
     const Place left = placeOf(options.left);
     const Place right = placeOf(options.right);
+    checkOverwritesNoInput(output, {left.path, right.path}, input);
     const std::shared_ptr<const Collection> leftLog = readLogs({left.path}, input);
     const std::shared_ptr<const Collection> rightLog =
         right.path == left.path ? leftLog : readLogs({right.path}, input);

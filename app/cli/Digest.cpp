@@ -4,6 +4,7 @@
 #include "app/cli/PdfLoader.h"
 #include "app/cli/Terminal.h"
 #include "report/DigestReport.h"
+#include "status/Background.h"
 #include "text/Strings.h"
 #include "trends/Since.h"
 
@@ -30,10 +31,16 @@ ExitStatus digest(const std::string& when, const ReportOptions& options, const I
                   const OutputOptions& output) {
     const Time now = floor<std::chrono::seconds>(std::chrono::system_clock::now());
     sinceOf(when, now, {}); // before the reading, which can take long
+    if (formatOf(output) == Format::Csv)
+        throw CommandError("--since writes no CSV; use text, markdown, html, pdf or json");
+    if (options.sourceFolder || options.period)
+        warn(fmt::format("{} has no effect with --since", options.sourceFolder ? "--source" : "--period"));
     const std::unique_ptr<PdfWriter> pdf = pdfWriterFor(output);
     std::vector<std::string> paths = options.paths;
-    if (options.history) // a log that it holds too is read as one run
-        paths.push_back(*options.history);
+    if (options.history) {
+        checkIsHistory(*options.history);
+        paths.push_back(*options.history); // a log that it holds too is read as one run
+    }
     const std::shared_ptr<const Collection> collection = readLogs(paths, input);
     const auto untimed =
         std::ranges::find_if(collection->runs, [](const AnalysedRun& run) { return run.isCounted() && !run.started; });

@@ -7,6 +7,7 @@
 namespace flakescope::cli {
 
 ExitStatus explain(const std::string& log, const InputOptions& input, const OutputOptions& output) {
+    checkOverwritesNoInput(output, {log}, input);
     const std::shared_ptr<const Collection> collection = readLogs({log}, input);
     if (collection->runs[0].isRecorded())
         throw CommandError(log + ": a history keeps what was concluded, which `report` shows; explain needs the log");

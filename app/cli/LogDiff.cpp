@@ -40,6 +40,8 @@ std::optional<RunId> findAmong(const Collection& others, const Run& run) {
 ExitStatus logDiff(const LogDiffArguments& arguments, const InputOptions& input, const OutputOptions& output) {
     if (arguments.log == "-" && std::ranges::count(arguments.paths, "-") > 0)
         throw CommandError("standard input can be only one of the logs");
+    checkOverwritesNoInput(output, {arguments.log}, input);
+    checkOverwritesNoInput(output, arguments.paths, input);
     // The bad log is read whole, whatever options narrow the others, and without the progress that they show.
     const LoadOptions whole =
         loadOptionsOf({.rulesFiles = input.rulesFiles, .symbols = input.symbols, .jobs = input.jobs});

@@ -2,11 +2,13 @@
 
 #include "app/cli/Terminal.h"
 #include "input/ByteStream.h"
+#include "input/HistoryFile.h"
 #include "report/SaveFile.h"
 #include "report/html/Page.h"
 #include "text/Strings.h"
 
 #include <cstdlib>
+#include <filesystem>
 
 namespace flakescope::cli {
 namespace {
@@ -54,6 +56,20 @@ Format formatOf(const OutputOptions& options) {
                             : ending == "md" || ending == "markdown" ? Format::Markdown
                                                                      : Format::Text;
     return options.format.value_or(contains(baseName(options.file), ".") ? byEnding : Format::Text);
+}
+
+void checkOverwritesNoInput(const OutputOptions& output, std::vector<std::string> paths, const InputOptions& input) {
+    std::error_code ignored;
+    if (isStandardOutput(output) || !std::filesystem::is_regular_file(output.file, ignored))
+        return;
+    if (isHistory(output.file))
+        throw CommandError("-o " + output.file + ": this would overwrite a history; `record` adds to one");
+    paths.insert(paths.end(), input.rulesFiles.begin(), input.rulesFiles.end());
+    paths.insert(paths.end(), input.symbols.begin(), input.symbols.end());
+    for (const std::string& path : paths) {
+        if (std::filesystem::equivalent(path, output.file, ignored))
+            throw CommandError("-o " + output.file + ": this would overwrite an input");
+    }
 }
 
 void write(const Renderings& result, const OutputOptions& options) {

@@ -18,6 +18,8 @@ struct Renderings {
 bool goesToTerminal(const OutputOptions& options);
 /// The one that was asked for, or that the file's ending stands for.
 Format formatOf(const OutputOptions& options);
+/// Throws CommandError if -o names a history, one of `paths`, or a file that an option gives.
+void checkOverwritesNoInput(const OutputOptions& output, std::vector<std::string> paths, const InputOptions& input);
 /// Throws CommandError.
 void write(const Renderings& result, const OutputOptions& options);
 

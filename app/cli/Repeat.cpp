@@ -1,5 +1,6 @@
 #include "experiments/Repeat.h"
 
+#include "app/cli/Input.h"
 #include "app/cli/Terminal.h"
 #include "app/cli/Trials.h"
 #include "experiments/amplify/Wrappers.h"
@@ -95,6 +96,8 @@ ExitStatus repeat(const RepeatOptions& options, const TrialOptions& trials) {
     if (trials.printsProgressAsJson)
         show(state);
     showProgress({});
+    if (!trials.printsProgressAsJson && state.finished > 0)
+        warnOfProblems(state.folder->collection());
     std::fputs(printable(closingText(plan, state)).c_str(), stdout);
     std::fflush(stdout);
     return endBy(state.stopSignal);

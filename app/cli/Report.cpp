@@ -14,6 +14,7 @@
 namespace flakescope::cli {
 
 ExitStatus report(const ReportOptions& options, const InputOptions& input, const OutputOptions& output) {
+    checkOverwritesNoInput(output, options.paths, input);
     const bool isCsv = formatOf(output) == Format::Csv;
     if (options.table && !isCsv)
         throw CommandError("--table goes with --format csv, or with -o FILE.csv");

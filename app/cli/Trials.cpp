@@ -4,8 +4,10 @@
 #include "app/cli/Terminal.h"
 #include "experiments/Git.h"
 #include "report/SaveFile.h"
+#include "text/Pattern.h"
 #include "text/Strings.h"
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 
@@ -17,6 +19,13 @@ std::string lineOf(const Progress& progress) {
     if (progress.timeLeft)
         text += ", about " + readableText(std::chrono::ceil<std::chrono::seconds>(*progress.timeLeft)) + " left";
     return progress.stage.empty() ? text : text + "; " + progress.stage;
+}
+
+/// No trial could ever show such a group, so all of them would be wasted.
+void checkIsGroupId(const std::string& id, const Rules& rules) {
+    const auto namesIt = [&](const GroupEdit& edit) { return std::ranges::count(edit.ids, id) > 0; };
+    if (!Pattern("^[0-9a-f]{12}$").matches(id) && std::ranges::none_of(rules.groups, namesIt))
+        throw CommandError("--group " + id + ": an id is twelve hexadecimal digits, as `report` gives them");
 }
 
 } // namespace
@@ -59,6 +68,8 @@ std::function<void(const Progress&)> progressShower(const TrialOptions& options)
 }
 
 std::optional<int> conduct(Conductor& conductor, Experiment& experiment, const ExperimentOptions& options) {
+    if (!options.group.empty())
+        checkIsGroupId(options.group, conductor.reader().rules());
     const std::optional<int> signal = conductor.run(experiment, progressShower(options.trials));
     showProgress({});
     Document document = conductor.documentOf(experiment);

@@ -64,7 +64,7 @@ void Conductor::startTrials(Experiment& experiment, TrialHost& host, TrialFolder
 }
 
 void Conductor::teach(Experiment& experiment, const std::string& log) {
-    TrialResult result{log, endingOf(log), m_reader.read(log)};
+    TrialResult result{log, TrialReader::readEnding(log), m_reader.read(log)};
     // Even if it had crashed by then: to keep only the hits among such trials would raise the rate.
     result.isLost = result.ending.kind == TrialEnding::Kind::Interrupted || result.run.isCutShort;
     if (!result.isLost) {

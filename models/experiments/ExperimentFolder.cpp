@@ -31,10 +31,16 @@ void checkFolder(const std::string& folder, const std::vector<std::string>& iden
     if (std::error_code error; !std::filesystem::exists(folder, error) || TrialFolder(folder).earlierLogs().empty())
         return;
     std::ifstream file(noteFile(folder));
+    if (!file && errno == EACCES)
+        throw TrialError::fromSystem(noteFile(folder) + " cannot be read");
     if (!file)
         throw TrialError(folder + " holds trials that are not this experiment's; give another folder");
-    const Json note = Json::parse(file, nullptr, false);
-    if (!note.contains("version") || note["version"] != kVersion || !note.contains("experiment"))
+    std::string text;
+    std::getline(file, text, '\0');
+    // Nothing nested is kept, since copying or printing that could overflow the stack.
+    const Json note = Json::parse(text, [](int depth, Json::parse_event_t, Json&) { return depth <= 1; }, false);
+    if (!note.contains("version") || note["version"] != kVersion || !note.contains("experiment") ||
+        !note["experiment"].is_string())
         throw TrialError(noteFile(folder) + " is damaged, or from a newer flakescope");
     if (note["experiment"] != lineOf(identity))
         throw TrialError(folder + " holds another experiment, " + compact(note["experiment"]) +
@@ -44,6 +50,8 @@ void checkFolder(const std::string& folder, const std::vector<std::string>& iden
 Descriptor claimFolder(const std::string& folder, const std::vector<std::string>& identity) {
     std::error_code error;
     std::filesystem::create_directories(stateFolder(folder), error);
+    if (error)
+        throw TrialError::fromSystem(stateFolder(folder).string() + " cannot be made", error.value());
     Descriptor lock(::open(stateFolder(folder).c_str(), O_RDONLY | O_CLOEXEC));
     if (::flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         throw TrialError(folder + " is in use by an experiment that is still running");

@@ -20,6 +20,21 @@ Rules rulesOf(const std::filesystem::path& folder) {
 TrialReader::TrialReader(const std::string& folder)
     : m_rules(rulesOf(folder)), m_grammar(m_rules), m_parser(m_grammar, std::make_shared<NamePool>()) {}
 
+TrialEnding TrialReader::readEnding(const std::string& log) {
+    if (const TrialEnding ending = endingOf(log); ending.kind != TrialEnding::Kind::Interrupted)
+        return ending;
+    std::string tail;
+    visitLogs(log, {[&](const OpenLog& open) {
+                  std::vector<char> block(size_t{64} * 1024);
+                  while (const size_t count = open.text.read(block)) {
+                      tail.erase(0, tail.size() - std::min(tail.size(), block.size()));
+                      tail.append(block.data(), count);
+                  }
+                  return Visit::Stop;
+              }});
+    return endingIn(tail);
+}
+
 Run TrialReader::read(const std::string& log) {
     Run run;
     visitLogs(log, {[&](const OpenLog& open) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assemble/LogParser.h"
+#include "trials/TrialLog.h"
 
 namespace flakescope {
 
@@ -12,6 +13,8 @@ public:
 
     /// A log that cannot be read gives a run of unknown outcome.
     Run read(const std::string& log);
+    /// As endingOf(), but also of a log that has since been compressed or saved in another encoding.
+    static TrialEnding readEnding(const std::string& log);
     const Rules& rules() const { return m_rules; }
 
 private:

@@ -50,6 +50,9 @@ Database::Database(const std::string& file, Access access, std::stop_token stop,
 }
 
 void Database::checkFiles() {
+    std::error_code ignored;
+    if (const auto status = std::filesystem::status(m_file, ignored); exists(status) && !is_regular_file(status))
+        refuse(is_directory(status) ? "not a history, but a folder" : "not a history, but a device or a pipe");
     std::string head;
     try {
         m_held = std::make_unique<HeldFile>(m_file, m_access == Access::Create ? HeldFile::IfMissing::Create
@@ -64,7 +67,6 @@ void Database::checkFiles() {
                : head.starts_with("\x1f\x8b")   ? "not a history; if it is a compressed one, unpack it first"
                                                 : "not a history");
     }
-    std::error_code ignored;
     const std::string journal = std::filesystem::canonical(m_file, ignored).string() + "-journal";
     if (namesAnotherFile(journal))
         refuse(fmt::format("{} was not written by flakescope; move it away", baseName(journal)));

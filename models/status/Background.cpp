@@ -6,17 +6,24 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <unistd.h>
 
 namespace flakescope {
+
+void checkIsHistory(const std::string& file) {
+    if (::access(file.c_str(), R_OK) != 0)
+        throw HistoryError(file, std::generic_category().message(errno));
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(file, error) || !isHistory(file))
+        throw HistoryError(file, "not a history; `record` makes one");
+    if (std::filesystem::is_empty(file, error)) // as a copy that failed leaves it
+        throw HistoryError(file, "the file is empty");
+}
 
 std::shared_ptr<const Collection> loadBackground(const std::string& file, const LoadOptions& options,
                                                  const std::stop_token& stop,
                                                  const std::shared_ptr<const Collection>& previous) {
-    std::error_code error;
-    if (!std::filesystem::is_regular_file(file, error) || !isHistory(file))
-        throw HistoryError(file, error ? error.message() : "not a history; `record` makes one");
-    if (std::filesystem::is_empty(file, error)) // as a copy that failed leaves it
-        throw HistoryError(file, "the file is empty");
+    checkIsHistory(file);
     if (previous && previous->paths == std::vector{file} && !survey(*previous, {}, stop).differs)
         return previous;
     std::shared_ptr<const Collection> history = load({file}, {.jobs = options.jobs, .symbols = options.symbols}, stop);

@@ -8,6 +8,9 @@
 
 namespace flakescope {
 
+/// Throws HistoryError unless the file can be opened and is a history, though perhaps a damaged one.
+void checkIsHistory(const std::string& file);
+
 /// Reads a history to judge by, or returns `previous` if that is of the same file in the same state. Null if it was
 /// stopped. Throws HistoryError.
 std::shared_ptr<const Collection> loadBackground(const std::string& file, const LoadOptions& options,

@@ -57,6 +57,10 @@ SymbolFiles::SymbolFiles(const std::vector<std::string>& paths, const std::stop_
 void SymbolFiles::addFolder(const std::string& folder, const std::stop_token& stop) {
     std::vector<std::string> found;
     std::error_code error;
+    if (const fs::directory_iterator top(folder, error); error) { // the search passes over what it may not read
+        m_problems[folder] = {folder, std::string(kNotUsed) + error.message()};
+        return;
+    }
     for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error), end;
          !error && entry != end && !stop.stop_requested(); entry.increment(error)) {
         if (std::error_code ignored; entry->is_regular_file(ignored) && entry->path().extension() != ".o")

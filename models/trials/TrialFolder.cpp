@@ -26,8 +26,8 @@ TrialFolder::TrialFolder(const std::string& path) : m_path(path) {
         throw TrialError(fmt::format("the folder {} cannot be made: {}", path, error.message()));
     for (const auto& entry : std::filesystem::directory_iterator(m_path, error)) {
         const std::string name = entry.path().filename();
-        if (std::string_view rest = name; skipPrefix(rest, kNameStart)) // also one that was compressed since
-            m_earlier.emplace(toCount(takeDigits(rest)), entry.path());
+        if (std::string_view rest = name; skipPrefix(rest, kNameStart) && !rest.empty() && isDigit(rest[0]))
+            m_earlier.emplace(toCount(takeDigits(rest)), entry.path()); // also one that was compressed since
     }
     m_lastNumber = m_earlier.empty() ? 0 : m_earlier.rbegin()->first;
 }

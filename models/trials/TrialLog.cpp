@@ -115,7 +115,11 @@ TrialEnding endingOf(const std::string& log) {
     const Descriptor file(::open(log.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
     const off_t from = std::max<off_t>(::lseek(file.number(), 0, SEEK_END) - std::ssize(tail), 0);
     const ssize_t size = ::pread(file.number(), tail.data(), tail.size(), from);
-    std::string_view line = afterLast(trimRight({tail.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))}), "\n");
+    return endingIn({tail.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))});
+}
+
+TrialEnding endingIn(std::string_view text) {
+    std::string_view line = afterLast(trimRight(text), "\n");
     TrialEnding ending{TrialEnding::Kind::Interrupted};
     if (!skipPrefix(line, kMark) || !skipPrefix(line, kEnded))
         return ending;

@@ -39,5 +39,7 @@ private:
 
 /// What the footer of a trial's log says, but for the number of a signal. Without one, the trial was interrupted.
 TrialEnding endingOf(const std::string& log);
+/// The same, of a log's text or of its last lines.
+TrialEnding endingIn(std::string_view text);
 
 } // namespace flakescope

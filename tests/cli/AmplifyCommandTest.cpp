@@ -25,6 +25,7 @@ private slots:
     void conditionsTakeEffect();
     void loadAndStallsLeaveNothingRunning();
     void shufflingReachesTheRunner();
+    void itGoesOnFromATidiedFolder();
     void badInputIsRefused();
 };
 
@@ -208,13 +209,32 @@ void AmplifyCommandTest::shufflingReachesTheRunner() {
     QCOMPARE(ran("under shuffle=5 pytest-3 -s"), order);
 }
 
+void AmplifyCommandTest::itGoesOnFromATidiedFolder() {
+    const LogFolder folder;
+    folder.write("out/trial-notes.txt", "mine");
+    const QString amplify = "cli amplify -o out --max-runs 4 --format json -- sh -c 'echo >>count'";
+    QCOMPARE(shellIn(folder, amplify).status, 0);
+    QCOMPARE(shellIn(folder, "gzip out/*.log; " + amplify).json()["runs"].toInt(), 4);
+    QCOMPARE(readFile(folder.path("count")).size(), 4U);
+
+    const std::string nested = std::string(100'000, '[') + std::string(100'000, ']');
+    folder.write("out/.flakescope/experiment.json", R"({"experiment": )" + nested + R"(, "version": 1})");
+    VERIFY_CONTAINS(shellIn(folder, amplify).err, "experiment.json is damaged");
+    VERIFY_CONTAINS(
+        shellIn(folder, "rm out/.flakescope/experiment.json; mkdir out/.flakescope/experiment.json; " + amplify).err,
+        "experiment.json is damaged");
+}
+
 void AmplifyCommandTest::badInputIsRefused() {
     const LogFolder folder;
-    for (const auto& [line, complaint] : {std::pair("under heat true", "'heat' is no condition; there are poison, "),
-                                          {"under load=3 true", "takes no seed"},
-                                          {"under shuffle=x true", "must be a number from 1 to"},
-                                          {"under poison ./missing", "./missing cannot be started"},
-                                          {"cli amplify -o out -- ./missing", "./missing"}}) {
+    for (const auto& [line, complaint] :
+         {std::pair("under heat true", "'heat' is no condition; there are poison, "),
+          {"under load=3 true", "takes no seed"},
+          {"under shuffle=x true", "must be a number from 1 to"},
+          {"under poison ./missing", "./missing cannot be started"},
+          {"cli amplify -o out -- ./missing", "./missing"},
+          {"cli amplify -o out --group SIGSEGV -- true", "--group SIGSEGV: an id is twelve"},
+          {"mkdir a; touch a/.flakescope; cli amplify -o a -- true", "a/.flakescope cannot be made"}}) {
         const CliResult result = shellIn(folder, line);
         QCOMPARE(result.status, 2);
         VERIFY_CONTAINS(result.err, complaint);

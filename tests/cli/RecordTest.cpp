@@ -64,6 +64,29 @@ private slots:
                         "needs the whole log");
     }
 
+    void noOutputOverwritesAHistoryOrAnInput() {
+        const std::string log = m_logs + "/2021-05-01_bad.log";
+        const std::string rules = m_folder.write("rules.json", R"({"version": 1})");
+        const std::string before = readFile(m_history) + readFile(log) + readFile(rules);
+        VERIFY_CONTAINS(errorOf({"report", m_logs, "-o", m_history}), "would overwrite a history");
+        VERIFY_CONTAINS(errorOf({"report", m_logs, "--rules", rules, "-o", rules}), "would overwrite an input");
+        for (std::vector<std::string> call : std::vector<std::vector<std::string>>{{"report", log},
+                                                                                   {"explain", log},
+                                                                                   {"diff", log + ":5", log + ":5"},
+                                                                                   {"compare", m_logs, log},
+                                                                                   {"logdiff", log, m_logs}}) {
+            call.insert(call.end(), {"-o", m_logs + "/./2021-05-01_bad.log"});
+            VERIFY_CONTAINS(errorOf(call), "bad.log: this would overwrite an input");
+        }
+        QVERIFY(readFile(m_history) + readFile(log) + readFile(rules) == before);
+    }
+
+    void whatIsNoHistoryIsRefused() {
+        VERIFY_CONTAINS(errorOf({"record", m_logs, m_logs}), "logs: not a history, but a folder");
+        for (const std::string& other : {m_logs, m_folder.write("binary", std::string(500, '\1'))})
+            VERIFY_CONTAINS(errorOf({"report", m_logs, "--since", "7d", "--history", other}), ": not a history");
+    }
+
     void prunes() {
         VERIFY_CONTAINS(errorOf({"prune", m_history}), "--before");
         VERIFY_CONTAINS(errorOf({"prune", m_history, "--before", "2021-13-01"}), "is not a date");

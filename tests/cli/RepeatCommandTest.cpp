@@ -306,6 +306,14 @@ private slots:
         QVERIFY(snapshot.summary().crashRate == (Rate{1, 1}));
     }
 
+    void aMistakeInTheFoldersRulesIsTold() {
+        const LogFolder folder;
+        folder.write("flakescope.json", "{");
+        const CliResult result = runCli({"repeat", "-n", "1", "-o", folder.path(), "--", "true"});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.err, "flakescope.json");
+    }
+
     void whatCannotStartLeavesNothing() {
         const LogFolder folder;
         const CliResult result = runCli({"repeat", "-n", "2", "-o", folder.path("a/b"), "--", folder.path("absent")});

@@ -99,6 +99,9 @@ private slots:
         const CliResult badTime = runCli({"report", m_logs.path(), "--since", "lately"});
         QCOMPARE(badTime.status, 2);
         QVERIFY(badTime.err.contains("--since lately: give a date"));
+        QCOMPARE(runCli({"report", m_logs.path(), "--since", "2024-01-01T10:00+99:99"}).status, 2);
+        QVERIFY(
+            runCli({"report", m_logs.path(), "--since", "7d", "--format", "csv"}).err.contains("--since writes no"));
         const LogFolder untimed;
         const CliResult result = runCli({"report", untimed.write("one.log", googleTestLog({"a.B"})), "--since", "7d"});
         QCOMPARE(result.status, 2);
