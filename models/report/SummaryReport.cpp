@@ -97,6 +97,8 @@ private:
             add(std::move(leads));
         else if (std::ranges::all_of(*m_input.suspects, &GroupSuspects::hasTooFewRuns))
             add(Paragraph{{{"Nothing yet: each problem has struck too few runs to tell what sets them apart."}}});
+        else if (const std::vector<std::string> caveats = caveatsOf(*m_input.suspects); !caveats.empty())
+            add(Paragraph{{{"Nothing in what could be searched. " + shortened(caveats[0], m_extent.lineBytes)}}});
         else
             add(Paragraph{{{"Nothing: no earlier test, log line, facet or time goes with any of the problems."}}});
     }

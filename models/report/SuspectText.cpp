@@ -73,10 +73,11 @@ std::vector<std::string> remarksOn(const GroupSuspects& found, const GroupTally&
 std::string nothingStandsOut(const GroupSuspects& found, const GroupTally& tally) {
     if (tally.rate.hits == tally.rate.of && tally.rate.hits > 1)
         return "Nothing stands out: it occurred in every run, so there are none to compare with.";
-    return found.hasTooFewRuns
-               ? fmt::format("Nothing stands out, but there are too few runs to tell: it occurred in {}.",
-                             countText(tally.rate))
-               : "Nothing stands out: no earlier test, log line, facet or time sets these runs apart.";
+    if (found.hasTooFewRuns)
+        return fmt::format("Nothing stands out, but there are too few runs to tell: it occurred in {}.",
+                           countText(tally.rate));
+    return found.caveats.empty() ? "Nothing stands out: no earlier test, log line, facet or time sets these runs apart."
+                                 : "Nothing stands out in what could be searched.";
 }
 
 std::string briefly(const GroupSuspects& found) {

@@ -44,6 +44,17 @@ private slots:
         QVERIFY(window.navigator().view() == View::Overview);
     }
 
+    void withoutAChangeItShowsTheGroups() {
+        const LogFolder steady;
+        for (int day = 10; day < 30; ++day)
+            steady.write("2024-01-" + std::to_string(day) + ".log", googleTestLog({day % 2 == 0 ? "a.B:fail" : "a.B"}));
+        Window window(steady.path());
+        window.clickTab("Views", "Trends");
+        VERIFY_CONTAINS(window.textOf("What changed"), "No group or test has changed");
+        const QString title = qs(window.snapshot().collection().grouping.groups.at(0).title);
+        VERIFY_CONTAINS(window.textOf("Changes of " + title), title);
+    }
+
     void aMarkGivesItsRuns() {
         Window window(m_logs.path());
         window.clickTab("Views", "Trends");

@@ -3,6 +3,7 @@
 #include "history/Excerpting.h"
 #include "history/Prune.h"
 #include "logdiff/LogDiff.h"
+#include "report/SummaryReport.h"
 #include "search/Search.h"
 #include "snapshot/Survey.h"
 #include "suspects/Suspects.h"
@@ -304,6 +305,20 @@ private slots:
         const std::vector<std::string> caveats = caveatsOf(findSuspects(snapshotOf({folder.path("h")})));
         QCOMPARE(caveats.size(), 1U);
         VERIFY_CONTAINS(qs(caveats[0]), "A history keeps few lines");
+
+        for (int i = 0; i < 60; ++i)
+            folder.write(fmt::format("even/{}.log", i), (i % 3 == 0 ? kCrash : kPass) + std::to_string(i));
+        recordPaths(folder.path("g"), {folder.path("even")});
+        for (const bool isPaged : {false, true}) {
+            const auto textOf = [&](const char* path) {
+                const Snapshot snapshot = snapshotOf({folder.path(path)});
+                const Suspects suspects = findSuspects(snapshot);
+                return qs(toText(summaryDocument({snapshot, &suspects}, {.isPaged = isPaged}), false));
+            };
+            VERIFY_CONTAINS(textOf("even"), "log line");
+            VERIFY_CONTAINS(textOf("g"), "in what could be searched");
+            QVERIFY(!textOf("g").contains("log line"));
+        }
     }
 
     void keepsTheFoldersRules() {

@@ -49,7 +49,9 @@ struct TrendsPage::Sheet {
     /// Slow, so not for the GUI thread.
     void fill(TrendSubjects subjects, std::optional<PeriodUnit> unit, size_t most) {
         const Collection& all = snapshot->collection();
-        const std::vector<size_t> rates = ratesToShow(*trends, all, subjects);
+        hasNoNews = subjects == TrendSubjects::Changed && trends->slower.empty() &&
+                    ratesToShow(*trends, all, subjects).size() == 1;
+        const std::vector<size_t> rates = ratesToShow(*trends, all, hasNoNews ? TrendSubjects::Groups : subjects);
         const size_t slower = subjects == TrendSubjects::Changed ? trends->slower.size() : 0;
         for (const size_t i : std::span(rates).first(std::min(rates.size(), most))) {
             const RateTrend& trend = trends->rates[i];
@@ -66,14 +68,13 @@ struct TrendsPage::Sheet {
                              {slowdownText(trends->slower[i], trends->calendar, all)},
                              std::make_unique<DurationOverTime>(snapshot, trends, i)});
         leftOut = rates.size() + slower - items.size();
-        hasNoNews = subjects == TrendSubjects::Changed && items.size() == 1;
     }
 
     SharedSnapshot snapshot;
     std::shared_ptr<const Trends> trends;
     std::vector<Item> items;
     size_t leftOut = 0;
-    bool hasNoNews = false;
+    bool hasNoNews = false; ///< changes were asked for and there are none, so it shows the groups
 };
 
 TrendsPage::TrendsPage(Navigator& navigator)
@@ -136,6 +137,15 @@ void TrendsPage::showSheet(Sheet sheet) {
     m_coverage->setText(qt(coverageText(sheet.trends->calendar)));
     auto* body = new QWidget;
     QBoxLayout* layout = column(body, kMargin, 2);
+    if (sheet.hasNoNews) {
+        auto* answer = new RichLabel(tr("What changed"));
+        answer->setLinkedText(
+            tr("<b>No group or test has changed by more than chance explains.</b>") +
+                (sheet.items.size() > 1 ? tr(" These are the rates of all runs and of each group.") : QString()),
+            {});
+        layout->addWidget(answer);
+        layout->addSpacing(kMargin);
+    }
     for (Item& item : sheet.items)
         addItem(*layout, item, sheet.snapshot);
     if (sheet.leftOut > 0) {
@@ -146,8 +156,6 @@ void TrendsPage::showSheet(Sheet sheet) {
         layout->addLayout(
             row({toolButton(tr("Show More (%1 left)").arg(sheet.leftOut), tr("Show more trends"), showMore), nullptr}));
     }
-    if (sheet.hasNoNews)
-        layout->addWidget(hintLabel(tr("No group or test has changed by more than chance explains.")));
     layout->addWidget(
         hintLabel(tr("A band is a rate's 95% interval, or the range of a day's durations. Grey is where a "
                      "change may lie. Click a mark or a number for its runs.")));
