@@ -35,9 +35,9 @@ endfunction()
 flakescope_test_program(core-tests CoreMain.cpp text run rules input formats assemble symbols grouping stats snapshot
                         search suspects compare logdiff status trends trials experiments report source history fuzz)
 
-add_library(flakescope_exercise STATIC fuzz/Exercise.cpp)
+add_library(flakescope_exercise STATIC fuzz/Exercise.cpp fuzz/OtherInput.cpp)
 target_include_directories(flakescope_exercise PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(flakescope_exercise PUBLIC flakescope_report)
+target_link_libraries(flakescope_exercise PUBLIC flakescope_experiments PRIVATE SQLite::SQLite3)
 target_link_libraries(core-tests PRIVATE flakescope_exercise flakescope_experiments SQLite::SQLite3)
 
 # Only the fuzzer preset can link it. Other builds compile it, which keeps it in order and gives clang-tidy its flags.

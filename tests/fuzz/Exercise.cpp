@@ -1,6 +1,7 @@
 #include "tests/fuzz/Exercise.h"
 
 #include "assemble/LogParser.h"
+#include "formats/commands/TestSelector.h"
 #include "grouping/Grouping.h"
 #include "input/LogFiles.h"
 #include "text/Strings.h"
@@ -9,23 +10,6 @@
 
 namespace flakescope::test {
 namespace {
-
-constexpr std::string_view kSomeLog = R"(+ ./kiln_test
-[==========] Running 2 tests from 1 test suite.
-[ RUN      ] Kiln.Cools
-kiln.cc:7: Failure
-still warm
-[  FAILED  ] Kiln.Cools (1 ms)
-[ RUN      ] Kiln.Heats
-==41==ERROR: AddressSanitizer: SEGV on unknown address 0x000000000008
-    #0 0x55d1c0 in kiln::heat() /src/kiln.cc:12
-    #1 0x55d2f4 in Kiln_Heats_Test::TestBody() /src/kiln_test.cc:30
-)";
-
-void require(bool holds, const char* what) {
-    if (!holds)
-        throw std::logic_error(what);
-}
 
 void check(const std::vector<AnalysedRun>& runs, const Grouping& grouping) {
     size_t incidents = 0;
@@ -44,13 +28,34 @@ void check(const std::vector<AnalysedRun>& runs, const Grouping& grouping) {
     require(grouped == incidents, "not every incident is in exactly one group");
 }
 
+/// As `shrink` does, with the log also as the runner's list of its tests.
+bool selectTests(const Run& run, const Incident& incident, std::span<const std::string_view> lines) {
+    ShellCommand command;
+    command.add("./tests");
+    const TestLog log{run, incident.artifact, lines};
+    const std::unique_ptr<TestSelector> selector = selectorFor(command, log, incident);
+    const std::string victim = selector ? selector->testOf(log, incident) : "";
+    if (victim.empty())
+        return false;
+    selector->listing();
+    for (const std::vector<std::string>& tests :
+         {selector->loggedUpTo(log, victim, incident), selector->listedUpTo(log, victim)}) {
+        if (!tests.empty())
+            selector->select(tests, "tests.args");
+    }
+    return true;
+}
+
 Exercised readLog(std::string_view bytes, const Grammar& grammar) {
     Exercised result;
     LogParser parser(grammar, std::make_shared<NamePool>(), {.splitSessions = bytes.size() % 4 == 0});
     std::vector<AnalysedRun> runs;
     const auto onLog = [&](const OpenLog& log) {
-        for (Run& run : parser.parse(log.text).runs)
+        for (Run& run : parser.parse(log.text).runs) {
+            if (!log.compressed && !run.incidents.empty())
+                result.selections += selectTests(run, run.incidents.back(), split(bytes, '\n')) ? 1 : 0;
             runs.push_back({std::move(run)});
+        }
         return Visit::Continue;
     };
     visitLogsIn(bytes,
@@ -74,6 +79,11 @@ std::optional<Rules> rulesIn(std::string_view text) {
 }
 
 } // namespace
+
+void require(bool holds, const char* what) {
+    if (!holds)
+        throw std::logic_error(what);
+}
 
 Exercised exercise(std::string_view bytes) {
     if (std::optional<Rules> rules = rulesIn(before(bytes, kBeforeLog)))

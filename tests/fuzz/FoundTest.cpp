@@ -1,4 +1,5 @@
 #include "tests/fuzz/Exercise.h"
+#include "tests/fuzz/OtherInput.h"
 #include "tests/support/Compare.h"
 #include "tests/support/Logs.h"
 #include "tests/support/Paths.h"
@@ -20,7 +21,10 @@ private slots:
 
     void givesARunOrAProblem() {
         QFETCH(const QString, file);
-        const Exercised result = exercise(readFile(file.toStdString()));
+        const std::string bytes = readFile(file.toStdString());
+        if (exerciseOtherInput(bytes).has_value()) // which throws, or trips a sanitizer, if the fault is back
+            return;
+        const Exercised result = exercise(bytes);
         QVERIFY(result.runs + result.problems > 0);
     }
 
@@ -32,6 +36,16 @@ private slots:
             const std::string withoutRules = R"({"version": 1})" + bytes.substr(bytes.find(kBeforeLog));
             QVERIFY2(exercise(bytes).groups > exercise(withoutRules).groups, qPrintable(seed.fileName()));
         }
+    }
+
+    void eachOtherSeedGetsPastItsReadersChecks() {
+        const QFileInfoList seeds = QDir(qs(sourcePath("tests/fuzz/seeds/other"))).entryInfoList(QDir::Files);
+        QVERIFY(!seeds.empty());
+        for (const QFileInfo& seed : seeds)
+            QVERIFY2(exerciseOtherInput(readFile(seed.filePath().toStdString())) == true, qPrintable(seed.fileName()));
+        QVERIFY(exerciseOtherInput("--- history\nruns.outcome=other") == false);
+        QVERIFY(exerciseOtherInput("--- state\nother") == false);
+        QCOMPARE(exercise(kSomeLog).selections, 1U);
     }
 
     void rulesWithoutALogAreAppliedToo() {
