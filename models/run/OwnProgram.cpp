@@ -1,10 +1,14 @@
 #include "run/OwnProgram.h"
 
+#include <cerrno>
 #include <sys/auxv.h>
 
 namespace flakescope {
 
 std::filesystem::path ownProgram() {
+    // Started by naming a loader, as in the portable bundle, the process is that loader. The program is then argv[0].
+    if (::getauxval(AT_BASE) == 0 && program_invocation_name[0] == '/')
+        return std::filesystem::canonical(program_invocation_name);
     std::error_code failure;
     std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", failure);
     if (!failure)
