@@ -2,7 +2,7 @@
 
 include(GeneratedLists)
 
-flakescope_library(text text PUBLIC fmt::fmt PRIVATE PkgConfig::RE2 PkgConfig::GLib PkgConfig::XXHash)
+flakescope_library(text text PUBLIC fmt::fmt PRIVATE PkgConfig::RE2 PkgConfig::PCRE2 PkgConfig::GLib PkgConfig::XXHash)
 target_include_directories(flakescope_text PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 
 flakescope_library(run run PUBLIC flakescope_text Threads::Threads)
@@ -13,7 +13,7 @@ flakescope_embed(default-rules.inc "${PROJECT_SOURCE_DIR}/resources/default-rule
 flakescope_embed(formats.inc ${format_files})
 target_include_directories(flakescope_rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
-flakescope_library(input input PUBLIC flakescope_run PRIVATE LibArchive::LibArchive PkgConfig::Vectorscan)
+flakescope_library(input input PUBLIC flakescope_run PRIVATE LibArchive::LibArchive)
 flakescope_library(formats formats PUBLIC flakescope_input flakescope_rules
                    PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
 flakescope_list_profiles(profiles.inc formats)

@@ -28,7 +28,7 @@ LineNumber innermostEnd(const std::vector<LineNumber>& ends) {
 }
 
 /// Adds the errors of the shapes that are not scanned for.
-void addErrorsOfLastLines(FailedStep& step, RuleList rules) {
+void addErrorsOfLastLines(FailedStep& step, const RuleList& rules) {
     std::vector<LoggedError>& errors = step.errors;
     for (LoggedError& error : errorsIn(rules, step.lastLines))
         errors.push_back(std::move(error));
@@ -107,7 +107,7 @@ std::optional<Incident> knownCause(const FailedStep& step, LineNumber end) {
 
 } // namespace
 
-Incident findCause(FailedStep& step, RuleList rules) {
+Incident findCause(FailedStep& step, const RuleList& rules) {
     addErrorsOfLastLines(step, rules);
     const LineNumber end = innermostEnd(step.ends);
     if (std::optional<Incident> cause = knownCause(step, end)) {

@@ -17,6 +17,6 @@ struct FailedStep {
 
 /// The first of these that the step has: a full disk; a fatal error; an exception or a possible cause just before the
 /// end; a tool's summary; an earlier exception; a guess.
-Incident findCause(FailedStep& step, RuleList rules);
+Incident findCause(FailedStep& step, const RuleList& rules);
 
 } // namespace flakescope

@@ -48,7 +48,7 @@ bool isGuess(const Incident& error) {
 
 class ErrorFinder {
 public:
-    ErrorFinder(const ParsedLog& log, const Steps& steps, const MergedReports& reports, RuleList rules)
+    ErrorFinder(const ParsedLog& log, const Steps& steps, const MergedReports& reports, const RuleList& rules)
         : m_log(log), m_steps(steps), m_rules(rules), m_hasFindings(!reports.findings.empty()) {
         for (const std::vector<MergedReport>* list : {&reports.deaths, &reports.timeouts}) {
             for (const MergedReport& report : *list)
@@ -200,7 +200,7 @@ private:
 
     const ParsedLog& m_log;
     const Steps& m_steps;
-    RuleList m_rules;
+    const RuleList& m_rules;
     bool m_hasFindings;
     std::vector<LineNumber> m_reasons;                ///< of crashes, hangs and failures
     std::vector<LineNumber> m_redSessions;            ///< where those end that failed and name no test
@@ -212,7 +212,7 @@ private:
 } // namespace
 
 std::vector<Incident> findErrors(const ParsedLog& log, const Steps& steps, const MergedReports& reports,
-                                 RuleList rules) {
+                                 const RuleList& rules) {
     return ErrorFinder(log, steps, reports, rules).find();
 }
 

@@ -9,6 +9,6 @@ namespace flakescope {
 
 /// At most one for each step, in the order of the log. An error can also be all that shows that the last step failed.
 std::vector<Incident> findErrors(const ParsedLog& log, const Steps& steps, const MergedReports& reports,
-                                 RuleList rules);
+                                 const RuleList& rules);
 
 } // namespace flakescope

@@ -24,7 +24,7 @@ public:
 
 private:
     bool m_splitsSessions;
-    std::span<const LineRule> m_errorRules;
+    const RuleList& m_errorRules;
     NameCache m_names;
     EventReader m_reader;
 };

@@ -5,7 +5,7 @@
 
 namespace flakescope {
 
-Conclusions conclude(const ParsedLog& log, NameCache& names, RuleList errorRules) {
+Conclusions conclude(const ParsedLog& log, NameCache& names, const RuleList& errorRules) {
     Conclusions result{findDuplicates(log)};
     result.sessions = followSessions(log, result.duplicates);
     result.merged = mergeReports(log, result.duplicates, result.sessions);

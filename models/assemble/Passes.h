@@ -15,6 +15,6 @@ struct Conclusions {
 };
 
 /// All passes but the last, buildRuns(), which uses up the events.
-Conclusions conclude(const ParsedLog& log, NameCache& names, RuleList errorRules = {});
+Conclusions conclude(const ParsedLog& log, NameCache& names, const RuleList& errorRules = {});
 
 } // namespace flakescope

@@ -33,7 +33,8 @@ constexpr std::array<Allowance, 11> kAllowances{{
 }};
 
 void shorten(std::string& name) {
-    name = toUtf8(shortened(name, limits::kNameBytes));
+    if (name.size() > limits::kNameBytes || !isAscii(name))
+        name = toUtf8(shortened(name, limits::kNameBytes));
 }
 
 } // namespace

@@ -30,9 +30,8 @@ EventReader::EventReader(const Grammar& grammar, NameCache& names, ParseOptions 
       m_options(std::move(options)) {}
 
 ParsedLog EventReader::read(TextStream& text) {
-    const bool filters = m_options.prefilter && m_grammar.prefilter().works();
     const ReadOptions options{m_grammar.rules().prefixes,
-                              filters ? &m_scanner : nullptr,
+                              m_options.prefilter ? &m_scanner : nullptr,
                               m_grammar.untriggered(),
                               m_options.chunkBytes,
                               m_options.stop,

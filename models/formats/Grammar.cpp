@@ -50,8 +50,9 @@ std::vector<LineRule> Grammar::listErrorRules() const {
 
 std::vector<Grammar::Entry> Grammar::listFormats() const {
     std::vector<Entry> formats;
-    const auto addRules = [&](Stage stage, RuleList rules, std::unique_ptr<Format> (*make)(EventWriter&, RuleList)) {
-        if (!rules.empty())
+    using Maker = std::unique_ptr<Format> (*)(EventWriter&, const RuleList&);
+    const auto addRules = [&](Stage stage, std::span<const LineRule> listed, Maker make) {
+        if (const RuleList rules(listed); !rules.empty())
             formats.push_back({{stage, {}, [=](EventWriter& events) { return make(events, rules); }}, rules});
     };
     addRules(Stage::UsersRules, m_users.facets, makeFacetFormat);
@@ -86,9 +87,12 @@ std::vector<Trigger> Grammar::collectTriggers() {
                 continue;
             const bool areDerived = rule.triggers.empty(); // and then in lower case
             const std::vector<std::string> literals = areDerived ? rule.pattern.literals() : rule.triggers;
+            if (literals.empty() || std::ranges::any_of(literals, &std::string::empty)) {
+                m_untriggered |= bits;
+                continue;
+            }
             for (const std::string& literal : literals)
                 triggers.push_back({literal, bits, areDerived});
-            m_untriggered |= literals.empty() ? bits : 0;
         }
     }
     return triggers;

@@ -2,6 +2,7 @@
 
 #include "formats/FormatBits.h"
 #include "formats/Profile.h"
+#include "formats/data/RuleList.h"
 #include "input/Prefilter.h"
 #include "rules/Rules.h"
 
@@ -19,7 +20,7 @@ public:
     const Rules& rules() const { return m_rules; }
     std::span<const LineRule> usersFrames() const { return m_users.frames; }
     /// The user's, and then the built-in ones.
-    std::span<const LineRule> errorRules() const { return m_errorRules; }
+    const RuleList& errorRules() const { return m_errorList; }
     const Prefilter& prefilter() const { return m_prefilter; }
     /// The formats that must see every line.
     Interest untriggered() const { return m_untriggered; }
@@ -46,7 +47,7 @@ private:
 
     struct Entry {
         Profile profile;
-        std::span<const LineRule> rules;
+        RuleList rules;
     };
 
     static const SortedRules& builtIn();
@@ -57,6 +58,7 @@ private:
     Rules m_rules;
     SortedRules m_users;
     std::vector<LineRule> m_errorRules;
+    RuleList m_errorList{m_errorRules};
     std::vector<Entry> m_formats;
     Interest m_untriggered = 0;
     Prefilter m_prefilter;

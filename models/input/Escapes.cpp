@@ -1,5 +1,6 @@
 #include "input/Escapes.h"
 
+#include "input/ColourCodes.h"
 #include "text/ByteBlock.h"
 #include "text/Strings.h"
 
@@ -27,6 +28,18 @@ size_t sequenceLength(std::string_view text) {
     if (text[1] == '(' || text[1] == ')')
         return std::min<size_t>(3, text.size());
     return contains("\\=>78M", text.substr(1, 1)) ? 2 : 1;
+}
+
+void stripSequences(std::string_view text, std::string& buffer) {
+    buffer.clear();
+    size_t lineEnd = 0; // no sequence runs past it
+    for (size_t at = 0; at < text.size();) {
+        const size_t escape = findAny<'\x1b'>(text, at);
+        buffer.append(text.data() + at, escape - at);
+        if (escape >= lineEnd)
+            lineEnd = findAny<'\n'>(text, escape);
+        at = escape + (escape < text.size() ? sequenceLength(text.substr(escape, lineEnd - escape)) : 0);
+    }
 }
 
 /// The last byte of the next no-break space, in UTF-8 or Latin-1. In UTF-8 that byte also ends other characters.
@@ -57,15 +70,8 @@ bool hasEscapes(std::string_view text) {
 }
 
 std::string_view stripEscapes(std::string_view text, std::string& buffer) {
-    buffer.clear();
-    size_t lineEnd = 0; // no sequence runs past it
-    for (size_t at = 0; at < text.size();) {
-        const size_t escape = findAny<'\x1b'>(text, at);
-        buffer.append(text.data() + at, escape - at);
-        if (escape >= lineEnd)
-            lineEnd = findAny<'\n'>(text, escape);
-        at = escape + (escape < text.size() ? sequenceLength(text.substr(escape, lineEnd - escape)) : 0);
-    }
+    if (!stripColourCodes(text, buffer))
+        stripSequences(text, buffer);
     if (buffer.find('\0') != std::string::npos)
         std::erase(buffer, '\0');
     replaceNoBreakSpaces(buffer);

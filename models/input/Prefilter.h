@@ -7,27 +7,23 @@
 #include <string_view>
 #include <vector>
 
-struct hs_database;
-struct hs_scratch;
-
 namespace flakescope {
 
 /// A bit per party that wants to see a line.
 using Interest = uint64_t;
 
 struct Trigger {
-    std::string literal;
+    std::string literal; ///< not empty
     Interest interest = 0;
-    bool ignoreCase = false;
+    bool ignoreCase = false; ///< of ASCII letters
 };
 
-class LongLiteralMatcher;
-class ShortLiteralMatcher;
+class GramMatcher;
 class SpinningThread;
+class TeddyMatcher;
 
-/// Finds all of a set of literals. Of many, the long ones go to a LongLiteralMatcher and the short ones to a
-/// ShortLiteralMatcher; Vectorscan takes the rest. docs/performance.md has what each gains. Immutable; each thread
-/// scans through a Scanner of its own.
+/// Finds all of a set of literals. Of many, the long ones go to a GramMatcher; TeddyMatchers take the rest. Immutable;
+/// each thread scans through a Scanner of its own.
 class Prefilter {
 public:
     struct Hit {
@@ -43,32 +39,27 @@ public:
         void scan(std::string_view text, std::vector<Hit>& hits) const;
 
     private:
-        /// What one thread needs.
-        struct ThreadState {
-            std::shared_ptr<hs_scratch> scratch;
+        /// What one thread needs. Two must not share a line of the processor's cache.
+        struct alignas(64) ThreadState {
+            std::vector<Hit> found;
             std::vector<Hit> more;
             std::vector<Hit> merged;
         };
 
-        void scan(std::string_view text, std::vector<Hit>& hits, ThreadState& state) const;
+        void scan(std::string_view text, ThreadState& state) const;
 
         const Prefilter& m_prefilter;
         std::shared_ptr<SpinningThread> m_secondThread;
         mutable std::array<ThreadState, 2> m_states;
-        mutable std::vector<Hit> m_secondHalf;
     };
 
     explicit Prefilter(const std::vector<Trigger>& triggers);
-    /// False on a processor that Vectorscan does not support; every line must then be looked at.
-    bool works() const { return m_interests.empty() || m_database != nullptr; }
+    /// That of all the literals that one line holds.
+    Interest interestIn(std::string_view line) const;
 
 private:
-    void compile(const std::vector<Trigger>& triggers);
-
-    std::shared_ptr<hs_database> m_database;
-    std::vector<Interest> m_interests; ///< by Vectorscan's id
-    std::shared_ptr<const ShortLiteralMatcher> m_short;
-    std::shared_ptr<const LongLiteralMatcher> m_long;
+    std::shared_ptr<const GramMatcher> m_grams;
+    std::vector<std::shared_ptr<const TeddyMatcher>> m_teddies;
 };
 
 } // namespace flakescope

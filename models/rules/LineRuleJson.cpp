@@ -96,7 +96,7 @@ LineRule lineRule(const JsonNode& node, const std::string& filesTool) {
     const Meaning meaning = node["means"].choice({Meaning::Crash, Meaning::Exit, Meaning::Timeout, Meaning::Stop,
                                                   Meaning::Success, Meaning::Failure, Meaning::Error, Meaning::Mark,
                                                   Meaning::Facet, Meaning::Test, Meaning::Frame});
-    LineRule rule{meaning, Pattern(replaceAll(node["pattern"].text(), kAnySignal, anySignalPattern()))};
+    LineRule rule{meaning, Pattern::ofUser(replaceAll(node["pattern"].text(), kAnySignal, anySignalPattern()))};
     std::vector<std::string_view> keys{"means", "pattern", "tool", "kind", "triggers", "samples", "generic"};
     if (meaning == Meaning::Crash) {
         keys.insert(keys.end(), {"from", "signal", "certainty", "then", "resumes"});
@@ -132,7 +132,7 @@ LineRule lineRule(const JsonNode& node, const std::string& filesTool) {
 
 LineRule shortRule(const JsonNode& node, Meaning meaning) {
     node.allowKeys({"pattern", meaning == Meaning::Facet ? "name" : meaning == Meaning::Crash ? "signal" : "status"});
-    LineRule rule{meaning, Pattern(node["pattern"].text()), kUsersTool};
+    LineRule rule{meaning, Pattern::ofUser(node["pattern"].text()), kUsersTool};
     if (meaning == Meaning::Facet) {
         readFacet(node, rule);
     } else if (meaning == Meaning::Test) {

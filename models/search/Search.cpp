@@ -19,13 +19,13 @@ class Searcher {
 public:
     explicit Searcher(const Query& query) : m_query(query) {
         std::vector<Trigger> triggers;
-        if (query.syntax() == Query::Syntax::Plain)
+        if (query.syntax() == Query::Syntax::Plain && !query.text().empty())
             triggers.push_back({query.text(), 1, query.ignoresCase()});
         for (const std::string& literal :
              query.syntax() == Query::Syntax::Re2 ? query.pattern().literals() : std::vector<std::string>())
             triggers.push_back({literal, 1, true});
-        if (!triggers.empty() && m_prefilter.emplace(triggers).works())
-            m_scanner.emplace(*m_prefilter);
+        if (!triggers.empty())
+            m_scanner.emplace(m_prefilter.emplace(triggers));
     }
 
     void search(ByteStream& stream, const std::stop_token& stop, const OnMatch& onMatch) {
@@ -86,7 +86,7 @@ void searchExcerpts(const Run& run, RunId id, const Query& query, std::span<RunH
 
 Query::Query(std::string text, Syntax syntax)
     : m_text(std::move(text)), m_syntax(syntax),
-      m_pattern((ignoresCase() ? "(?mi)" : "(?m)") + (syntax == Syntax::Plain ? Pattern::quote(m_text) : m_text)) {}
+      m_pattern(Pattern::ofUser((ignoresCase() ? "(?mi)" : "(?m)") + (syntax == Syntax::Plain ? Pattern::quote(m_text) : m_text))) {}
 
 bool Query::ignoresCase() const {
     for (size_t i = 0; i < m_text.size(); ++i) {

@@ -35,17 +35,32 @@ private:
     double m_logAll;
 };
 
-double logLikelihood(double hits, double tries) {
-    const auto term = [&](double count) { return count > 0 ? count * std::log(count / tries) : 0; };
-    return term(hits) + term(tries - hits);
-}
+/// The logarithm of the likelihood of hits among tries, at the rate that fits them best.
+class Likelihoods {
+public:
+    /// It is quicker for up to `mostTries`.
+    explicit Likelihoods(uint32_t mostTries = 0) {
+        for (uint32_t count = 0; count <= mostTries; ++count)
+            m_terms.push_back(termOf(count));
+    }
+
+    double operator()(size_t hits, size_t tries) const { return termOf(hits) + termOf(tries - hits) - termOf(tries); }
+
+private:
+    double termOf(size_t count) const {
+        const auto real = static_cast<double>(count);
+        return count < m_terms.size() ? m_terms[count] : real * std::log(std::max(real, 1.0));
+    }
+
+    std::vector<double> m_terms;
+};
 
 /// The best split starts at a hit. Returns its likelihood and how many hits come before it.
-std::pair<double, uint32_t> scanSplits(std::span<const uint32_t> hits, uint32_t tries) {
+std::pair<double, uint32_t> scanSplits(std::span<const uint32_t> hits, uint32_t tries, const Likelihoods& logLikelihood) {
     std::pair<double, uint32_t> best{-INFINITY, 0};
     for (uint32_t before = 0; before < hits.size(); ++before) {
-        const auto after = static_cast<double>(hits.size() - before);
-        if (hits[before] == 0 || after / (tries - hits[before]) <= static_cast<double>(before) / hits[before])
+        const size_t after = hits.size() - before;
+        if (hits[before] == 0 || after * hits[before] <= size_t{before} * (tries - hits[before]))
             continue;
         best =
             std::max(best, {logLikelihood(before, hits[before]) + logLikelihood(after, tries - hits[before]), before});
@@ -103,7 +118,7 @@ double stratifiedP(std::span<const std::pair<Rate, Rate>> strata) {
 }
 
 Split bestSplit(std::span<const uint32_t> hits, uint32_t tries, double alpha) {
-    const auto [likelihood, before] = scanSplits(hits, tries);
+    const auto [likelihood, before] = scanSplits(hits, tries, Likelihoods());
     if (std::isinf(likelihood))
         return {};
     Split split{
@@ -121,11 +136,12 @@ Split bestSplit(std::span<const uint32_t> hits, uint32_t tries, double alpha) {
     std::mt19937_64 random(hits.size() * 1'000'003 + tries);
     std::vector<uint32_t> drawn(hits.size());
     std::vector<bool> taken(tries);
+    const Likelihoods likelihoods(tries);
     int exceedances = 0;
     int round = 0;
     for (; round < rounds && exceedances < kExceedancesToFail; ++round) {
         drawPositions(drawn, tries, random, taken);
-        exceedances += scanSplits(drawn, tries).first >= likelihood - 1e-9 ? 1 : 0;
+        exceedances += scanSplits(drawn, tries, likelihoods).first >= likelihood - 1e-9 ? 1 : 0;
     }
     split.p = (exceedances + 1.0) / (round + 1.0);
     return split;

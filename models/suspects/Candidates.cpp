@@ -2,10 +2,7 @@
 
 #include "stats/Statistics.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace flakescope {
@@ -15,36 +12,6 @@ namespace {
 int preference(std::string_view name) {
     const FacetRole role = roleOf(name);
     return role == FacetRole::Variant ? 0 : role == FacetRole::Seed ? 2 : 1;
-}
-
-/// Runs are compared only with those in which the same of the `named` suspects hold.
-double pGiven(const std::vector<LineRange>& ranges, size_t hits, const std::vector<const Candidate*>& named,
-              const Candidate& candidate) {
-    std::map<std::vector<bool>, std::pair<Rate, Rate>> tables;
-    std::vector<bool> holding(named.size());
-    for (size_t i = 0; i < ranges.size(); ++i) {
-        for (size_t other = 0; other < named.size(); ++other)
-            holding[other] = named[other]->find(ranges[i]) != 0;
-        auto& [with, without] = tables[holding];
-        (candidate.find(ranges[i]) != 0 ? with : without).add(i < hits);
-    }
-    std::vector<std::pair<Rate, Rate>> list;
-    list.reserve(tables.size());
-    for (const auto& [stratum, table] : tables)
-        list.push_back(table);
-    return stratifiedP(list);
-}
-
-Suspect suspectOf(const CountedRuns& counted, const std::vector<LineRange>& ranges, size_t hits,
-                  const Candidate& candidate) {
-    Suspect suspect{.kind = candidate.kind, .value = candidate.value, .p = candidate.p};
-    for (size_t i = 0; i < ranges.size(); ++i) {
-        const LineNumber line = candidate.find(ranges[i]);
-        (line != 0 ? suspect.with : suspect.without).add(i < hits);
-        (line != 0 ? suspect.runsWith : suspect.runsWithout)
-            .push_back({counted.idOf(ranges[i].position), {.line = line == kLastLine ? 0 : line}});
-    }
-    return suspect;
 }
 
 } // namespace
@@ -154,51 +121,6 @@ std::vector<Candidate> significantOnset(const CountedRuns& counted, const Compar
     return {Candidate{SuspectKind::Onset, counted[first].path,
                       [first](const LineRange& range) { return range.position >= first ? kLastLine : 0; },
                       split.after.hits, split.p, alpha}};
-}
-
-GroupSuspects chooseSuspects(const CountedRuns& counted, const ComparedRuns& compared,
-                             std::vector<Candidate> candidates, bool orderIsOnlyByName) {
-    constexpr size_t kMostSuspects = 5;
-    constexpr size_t kMostCandidates = 200;
-    if (candidates.empty())
-        return {};
-    // Equal counts give equal p only up to rounding.
-    const auto strength = [](const Candidate& candidate) {
-        return std::pair(std::round(std::log(candidate.p + 1e-300) * 1e6), rankOf(candidate.kind));
-    };
-    std::ranges::sort(candidates, {}, [&](const Candidate& one) {
-        return std::tuple(strength(one), one.find(compared.hits[0]), std::string_view(one.value));
-    });
-    std::vector<const Candidate*> named;
-    const ComparedRuns* judgedOn = nullptr;
-    std::vector<LineRange> ranges;
-    bool hasMore = false;
-    GroupSuspects found;
-    for (size_t i = 0; i < candidates.size(); ++i) {
-        const Candidate& candidate = candidates[i];
-        const bool standsAlone = candidate.kind == SuspectKind::Onset && !orderIsOnlyByName;
-        if (!standsAlone && (i >= kMostCandidates || hasMore))
-            continue;
-        if (const ComparedRuns* own = candidate.compared ? candidate.compared : &compared;
-            std::exchange(judgedOn, own) != own)
-            ranges = own->everyone();
-        const size_t hits = judgedOn->hits.size();
-        if (!named.empty() && !standsAlone && pGiven(ranges, hits, named, candidate) > candidate.alpha)
-            continue;
-        if (!standsAlone && named.size() >= kMostSuspects) {
-            hasMore = true;
-            continue;
-        }
-        named.push_back(&candidate);
-        found.suspects.push_back(suspectOf(counted, ranges, hits, candidate));
-    }
-    if (hasMore)
-        found.caveats.push_back(
-            fmt::format("A group has more than {} suspects; only the strongest are named.", kMostSuspects));
-    else if (candidates.size() > kMostCandidates)
-        found.caveats.push_back(
-            fmt::format("Only the strongest {} candidates were tried as a further suspect.", kMostCandidates));
-    return found;
 }
 
 } // namespace flakescope

@@ -24,9 +24,4 @@ private:
 std::vector<Candidate> significantTests(const CountedRuns& counted, const ComparedRuns& compared, double alpha);
 std::vector<Candidate> significantOnset(const CountedRuns& counted, const ComparedRuns& compared, double alpha);
 
-/// Takes the strongest, then tests the rest given it, so that a polluter's neighbours drop out. An onset is kept even
-/// where another suspect explains it, unless `orderIsOnlyByName`.
-GroupSuspects chooseSuspects(const CountedRuns& counted, const ComparedRuns& compared,
-                             std::vector<Candidate> candidates, bool orderIsOnlyByName);
-
 } // namespace flakescope

@@ -16,6 +16,12 @@ struct LineRange {
     bool isOrdered = true;  ///< the log names every test before it, and they ran in one process
 };
 
+/// A run that has something, and the first line at which it does.
+struct Holder {
+    uint32_t position;
+    LineNumber line;
+};
+
 /// The runs that a group struck (its hits), and the others that got as far (its controls).
 struct ComparedRuns {
     std::vector<LineRange> hits; ///< by position

@@ -1,6 +1,7 @@
 #include "suspects/LineCandidates.h"
 
 #include "formats/RunnerLines.h"
+#include "snapshot/Parallel.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -21,6 +22,8 @@ struct LinesInQuestion {
         LineId id;
         uint32_t example; ///< the position of a run that has it
         uint32_t hits = 0;
+        uint32_t controls = 0;       ///< that have it, of those that were read
+        uint32_t holdersCounted = 0; ///< for that
     };
 
     ComparedRuns& compared;
@@ -56,12 +59,61 @@ struct LinesInQuestion {
                 [&index](uint32_t position) { return index.depthOf(position) != Depth::Unread; }};
     }
 
-    void dropHopeless(const LineIndex& index) {
+    /// `limits` has a 0 for each run, and is left so.
+    void dropHopeless(const LineIndex& index, std::vector<LineNumber>& limits) {
         leaveOutLostLogs(index);
+        if (lines.empty())
+            return;
+        uint32_t controlsRead = 0;
+        for (const LineRange& range : *compared.reached) {
+            limits[range.position] = range.until;
+            controlsRead += index.depthOf(range.position) == Depth::Read ? 1 : 0;
+        }
+        for (const LineRange& hit : compared.hits)
+            limits[hit.position] = 0;
+        controlsRead -= static_cast<uint32_t>(compared.reached->size()) - compared.controls; // all hits were read
         Screen sieve = screen(index);
+        for (Line& line : lines) {
+            constexpr size_t kAtOnce = 128; // most lines are so common that the first few settle it
+            const std::span<const Holder> holders = index.holdersOf(line.id);
+            while (line.holdersCounted < holders.size() && sieve.mayBeSignificant(line.hits, {line.controls, controlsRead})) {
+                const size_t count = std::min(kAtOnce, holders.size() - line.holdersCounted);
+                for (const Holder& holder : holders.subspan(line.holdersCounted, count))
+                    line.controls += holder.line < limits[holder.position] ? 1 : 0;
+                line.holdersCounted += static_cast<uint32_t>(count);
+            }
+        }
+        for (const LineRange& range : *compared.reached)
+            limits[range.position] = 0;
         std::erase_if(lines, [&](const Line& one) {
-            return !sieve.mayBeSignificant(one.hits, [&](const LineRange& range) { return index.find(one.id, range); });
+            const auto find = [&](const LineRange& range) { return index.find(one.id, range); };
+            return !sieve.mayBeSignificant(one.hits, {one.controls, controlsRead}) ||
+                   (index.hasSkimmed() && !sieve.mayBeSignificant(one.hits, find));
         });
+    }
+
+    /// The strongest of the lines that pass, once all controls were read. Each still lacks its text.
+    std::vector<std::pair<Line, Candidate>> significant(const LineIndex& index) const {
+        Screen sieve = screen(index);
+        std::vector<std::tuple<double, LineNumber, const Line*>> passed;
+        for (const Line& line : lines) {
+            if (Candidate tried{.hits = line.hits}; sieve.isSignificant(tried, line.controls))
+                passed.emplace_back(tried.p, index.find(line.id, compared.hits[0]), &line);
+        }
+        // Twice as many as are tried, since some will turn out to be a runner's own.
+        const auto kept = passed.begin() + std::min<ptrdiff_t>(std::ssize(passed), 2 * kMostCandidates);
+        std::ranges::nth_element(passed, kept);
+        std::vector<std::pair<Line, Candidate>> strongest;
+        for (const auto& [p, place, line] : std::span(passed.begin(), kept)) {
+            Candidate candidate{.kind = SuspectKind::Line,
+                                .find = [&index, id = line->id](const LineRange& range) { return index.find(id, range); },
+                                .hits = line->hits,
+                                .compared = &compared,
+                                .holders = index.holdersOf(line->id)};
+            sieve.isSignificant(candidate, line->controls);
+            strongest.emplace_back(*line, std::move(candidate));
+        }
+        return strongest;
     }
 
     /// Up to `most` runs from all over the folder, of those that are unread or, with `alsoSkimmed`, only skimmed.
@@ -79,68 +131,90 @@ struct LinesInQuestion {
     }
 };
 
+/// By id, whether a line is in any question.
+std::vector<bool> linesOf(const std::vector<LinesInQuestion>& questions, size_t lineCount) {
+    std::vector<bool> isAsked(lineCount);
+    for (const LinesInQuestion& question : questions) {
+        for (const LinesInQuestion::Line& line : question.lines)
+            isAsked[line.id] = true;
+    }
+    return isAsked;
+}
+
+/// Drops the lines that cannot pass, and tells the index which are left. Returns those, unless they are many.
+std::optional<LineIndex::Examples> narrow(LineIndex& index, std::vector<LinesInQuestion>& questions, size_t lineCount, unsigned jobs) {
+    constexpr size_t kFewLines = 64;
+    inParallel(questions.size(), jobs, [&](WorkQueue& queue) {
+        std::vector<LineNumber> limits(index.runCount());
+        while (const std::optional<size_t> next = queue.next())
+            questions[*next].dropHopeless(index, limits);
+    });
+    LineIndex::Examples few;
+    for (const LinesInQuestion& question : questions) {
+        for (size_t i = 0; i < question.lines.size() && few.size() <= kFewLines; ++i)
+            few.emplace(question.lines[i].id, question.lines[i].example);
+    }
+    index.want(linesOf(questions, lineCount));
+    return few.size() <= kFewLines ? std::optional(std::move(few)) : std::nullopt;
+}
+
 /// A few lines always take long to rule out. They are skimmed for; if one still stands, all is read for the final
 /// count.
-void readControls(LineIndex& index, std::vector<LinesInQuestion>& questions, const std::stop_token& stop) {
-    constexpr size_t kFewLines = 64;
+void readControls(LineIndex& index, std::vector<LinesInQuestion>& questions, unsigned jobs, const std::stop_token& stop) {
+    const size_t lineCount = index.size();
+    index.want(linesOf(questions, lineCount));
     for (size_t perGroup = 4; !stop.stop_requested(); perGroup += perGroup / 4) {
-        LineIndex::Examples wanted;
+        const std::optional<LineIndex::Examples> few = narrow(index, questions, lineCount, jobs);
         std::set<uint32_t> next;
-        for (LinesInQuestion& question : questions) {
-            question.dropHopeless(index);
-            for (const LinesInQuestion::Line& line : question.lines)
-                wanted.emplace(line.id, line.example);
+        for (const LinesInQuestion& question : questions)
             question.pickRuns(index, false, perGroup, next);
-        }
         const bool isLast = next.empty();
         for (size_t i = 0; isLast && i < questions.size(); ++i)
             questions[i].pickRuns(index, true, SIZE_MAX, next);
-        const std::vector<uint32_t> positions(next.begin(), next.end());
-        if (isLast || wanted.size() > kFewLines)
-            index.read(positions, wanted);
-        else
-            index.skim(positions, wanted);
-        if (isLast)
+        if (next.empty())
             return;
+        const std::vector<uint32_t> positions(next.begin(), next.end());
+        if (isLast || !few)
+            index.read(positions);
+        else
+            index.skim(positions, *few);
     }
 }
 
 } // namespace
 
-void searchLines(LineIndex& index, std::span<LineSearch> searches, const std::stop_token& stop) {
+void searchLines(LineIndex& index, std::span<LineSearch> searches, unsigned jobs, const std::stop_token& stop) {
     std::set<uint32_t> hits;
     for (const LineSearch& search : searches)
         std::ranges::transform(search.compared.hits, std::inserter(hits, hits.end()), &LineRange::position);
     index.readHits(std::vector<uint32_t>(hits.begin(), hits.end()));
-    std::vector<uint32_t> scratch(index.size());
     std::vector<LinesInQuestion> questions;
     questions.reserve(searches.size());
     for (LineSearch& search : searches)
-        questions.emplace_back(LinesInQuestion{search.compared, search.alpha}).enter(index, scratch);
-    readControls(index, questions, stop);
+        questions.push_back({search.compared, search.alpha});
+    inParallel(questions.size(), jobs, [&](WorkQueue& queue) {
+        std::vector<uint32_t> scratch(index.size());
+        while (const std::optional<size_t> next = queue.next())
+            questions[*next].enter(index, scratch);
+    });
+    readControls(index, questions, jobs, stop);
 
-    std::vector<std::vector<std::pair<LineId, Candidate>>> passed(searches.size());
+    std::vector<std::vector<std::pair<LinesInQuestion::Line, Candidate>>> passed(searches.size());
+    inParallel(questions.size(), jobs, [&](WorkQueue& queue) {
+        for (std::optional<size_t> next = queue.next(); next && !stop.stop_requested(); next = queue.next())
+            passed[*next] = questions[*next].significant(index);
+    });
     LineIndex::Examples examples;
-    for (size_t i = 0; i < searches.size() && !stop.stop_requested(); ++i) {
-        questions[i].leaveOutLostLogs(index);
-        Screen screen = questions[i].screen(index);
-        for (const auto& [id, example, count] : questions[i].lines) {
-            Candidate candidate{.kind = SuspectKind::Line,
-                                .find = [&index, line = id](const LineRange& range) { return index.find(line, range); },
-                                .hits = count,
-                                .compared = &searches[i].compared};
-            if (screen.isSignificant(candidate)) {
-                examples.emplace(id, example);
-                passed[i].emplace_back(id, std::move(candidate));
-            }
-        }
+    for (const auto& ofGroup : passed) {
+        for (const auto& [line, candidate] : ofGroup)
+            examples.emplace(line.id, line.example);
     }
     const std::map<LineId, std::string> texts = index.textsOf(examples);
     const std::vector<std::string> caveats = index.caveats();
     for (size_t i = 0; i < searches.size(); ++i) {
         searches[i].caveats = caveats;
-        for (auto& [id, candidate] : passed[i]) {
-            candidate.value = toUtf8(texts.at(id));
+        for (auto& [line, candidate] : passed[i]) {
+            candidate.value = toUtf8(texts.at(line.id));
             if (!candidate.value.empty() && !isRunnersOwnLine(candidate.value))
                 searches[i].passed.push_back(std::move(candidate));
         }

@@ -15,6 +15,6 @@ struct LineSearch {
 
 /// Finds the masked lines that come before the incident in a group's hits and rarely in its controls. It has the hits'
 /// logs read, and then the others' for as long as any line is still in question.
-void searchLines(LineIndex& index, std::span<LineSearch> searches, const std::stop_token& stop);
+void searchLines(LineIndex& index, std::span<LineSearch> searches, unsigned jobs, const std::stop_token& stop);
 
 } // namespace flakescope

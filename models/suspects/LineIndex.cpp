@@ -88,11 +88,28 @@ LineIndex::LineIndex(const Collection& collection, const CountedRuns& counted, u
 
 void LineIndex::readHits(std::span<const uint32_t> positions) {
     m_mostPerRun = std::clamp<size_t>(kMostPlaces / std::max<size_t>(positions.size(), 1), 1000, kMostPerRun);
-    scan(positions, nullptr, nullptr);
+    scan(positions, nullptr);
 }
 
-void LineIndex::read(std::span<const uint32_t> positions, const Examples& wanted) {
-    scan(positions, &wanted, nullptr);
+void LineIndex::want(std::vector<bool> isWanted) {
+    m_holders.resize(isWanted.size());
+    for (LineId id = 0; id < isWanted.size(); ++id) {
+        if (!isWanted[id])
+            m_holders[id] = std::vector<Holder>();
+        else if (!m_isWanted)
+            m_holders[id].reserve(m_runCounts[id]);
+    }
+    for (uint32_t position = 0; !m_isWanted && position < m_places.size(); ++position) {
+        m_places[position].forEach([&](const LinePlaces::Entry& place) {
+            if (isWanted[place.id])
+                m_holders[place.id].push_back({position, place.line});
+        });
+    }
+    m_isWanted = std::move(isWanted);
+}
+
+void LineIndex::read(std::span<const uint32_t> positions) {
+    scan(positions, nullptr);
 }
 
 void LineIndex::skim(std::span<const uint32_t> positions, const Examples& wanted) {
@@ -104,17 +121,14 @@ void LineIndex::skim(std::span<const uint32_t> positions, const Examples& wanted
     std::vector<Trigger> triggers;
     for (const auto& [id, example] : wanted) {
         if (m_pieces[id].empty())
-            return read(positions, wanted);
+            return read(positions);
         triggers.push_back({m_pieces[id], 1});
     }
     const Prefilter pieces(triggers);
-    scan(positions, &wanted, pieces.works() ? &pieces : nullptr);
+    scan(positions, &pieces);
 }
 
-void LineIndex::scan(std::span<const uint32_t> positions, const Examples* wanted, const Prefilter* pieces) {
-    std::vector<bool> isWanted(size());
-    for (const auto& [id, example] : wanted ? *wanted : Examples())
-        isWanted[id] = true;
+void LineIndex::scan(std::span<const uint32_t> positions, const Prefilter* pieces) {
     constexpr size_t kLinesAtOnce = 2'000'000;
     for (size_t done = 0; done < positions.size() && !m_stop.stop_requested();) {
         std::vector<RunId> batch;
@@ -127,7 +141,7 @@ void LineIndex::scan(std::span<const uint32_t> positions, const Examples* wanted
         // One thread numbers the lines, so that the result does not depend on which was read first.
         for (const auto& [run, lines] : hashLines(batch, pieces)) {
             const Depth depth = m_lost.contains(run) ? Depth::Lost : pieces ? Depth::Skimmed : Depth::Read;
-            add(m_counted.positionOf(run), lines, wanted ? &isWanted : nullptr, depth);
+            add(m_counted.positionOf(run), lines, depth);
         }
     }
 }
@@ -158,9 +172,12 @@ std::map<RunId, FirstLines> LineIndex::hashLines(std::span<const RunId> runs, co
     return found;
 }
 
-void LineIndex::add(uint32_t position, const FirstLines& lines, const std::vector<bool>* isWanted, Depth depth) {
+void LineIndex::add(uint32_t position, const FirstLines& lines, Depth depth) {
     std::vector<LinePlaces::Entry> places;
-    for (const auto& [hash, line] : lines) {
+    for (size_t i = 0; i < lines.size(); ++i) {
+        constexpr size_t kAhead = 8;
+        m_ids.prefetch(lines[std::min(i + kAhead, lines.size() - 1)].first);
+        const auto [hash, line] = lines[i];
         std::optional<LineId> id = m_ids.find(hash);
         if (!id && depth == Depth::Skimmed)
             continue;
@@ -173,8 +190,11 @@ void LineIndex::add(uint32_t position, const FirstLines& lines, const std::vecto
             m_runCounts.push_back(0);
         }
         m_testable += depth == Depth::Read && ++m_runCounts[*id] == kFewestHits ? 1 : 0;
-        if (!isWanted || (*id < isWanted->size() && (*isWanted)[*id]))
-            places.push_back({*id, line});
+        if (m_isWanted && (*id >= m_isWanted->size() || !(*m_isWanted)[*id]))
+            continue;
+        places.push_back({*id, line});
+        if (m_isWanted && depth == Depth::Read)
+            m_holders[*id].push_back({position, line});
     }
     m_places[position] = {std::move(places), size()};
     m_depths[position] = depth;

@@ -28,13 +28,16 @@ public:
 
     /// Keeps all their lines. Call it first.
     void readHits(std::span<const uint32_t> positions);
+    /// Says, by id, which lines matter from now on. Later calls may want fewer, but no others.
+    void want(std::vector<bool> isWanted);
     /// Counts all their lines, and keeps where the wanted ones are.
-    void read(std::span<const uint32_t> positions, const Examples& wanted);
+    void read(std::span<const uint32_t> positions);
     /// Many times quicker for a few lines, since it masks only what has a piece of one. It counts nothing, and can miss
-    /// a line that is printed with other spacing. Later calls may want fewer lines, but no others.
+    /// a line that is printed with other spacing.
     void skim(std::span<const uint32_t> positions, const Examples& wanted);
 
     size_t size() const { return m_ids.size(); }
+    size_t runCount() const { return m_depths.size(); }
     /// The lines that enough runs have to be tested. It only grows.
     size_t testable() const { return m_testable; }
     size_t lostLogs() const { return m_lost.size(); }
@@ -42,6 +45,9 @@ public:
     std::vector<std::string> caveats() const;
     Depth depthOf(uint32_t position) const { return m_depths[position]; }
     const LinePlaces& placesIn(uint32_t position) const { return m_places[position]; }
+    bool hasSkimmed() const { return !m_pieces.empty(); }
+    /// Of a wanted line, among the runs that were read. Later reading appends to them.
+    std::span<const Holder> holdersOf(LineId id) const { return m_holders[id]; }
     /// Where the line stands inside the range, or 0.
     LineNumber find(LineId id, const LineRange& range) const {
         const LineNumber line = m_places[range.position].lineOf(id);
@@ -51,10 +57,10 @@ public:
     std::map<LineId, std::string> textsOf(const Examples& lines, std::string* sample = nullptr);
 
 private:
-    /// Without `wanted`, all lines are. Without `pieces`, all are looked at.
-    void scan(std::span<const uint32_t> positions, const Examples* wanted, const Prefilter* pieces);
+    /// Without `pieces`, all lines are looked at.
+    void scan(std::span<const uint32_t> positions, const Prefilter* pieces);
     std::map<RunId, FirstLines> hashLines(std::span<const RunId> runs, const Prefilter* pieces);
-    void add(uint32_t position, const FirstLines& lines, const std::vector<bool>* isWanted, Depth depth);
+    void add(uint32_t position, const FirstLines& lines, Depth depth);
 
     const Collection& m_collection;
     const CountedRuns& m_counted;
@@ -64,6 +70,8 @@ private:
     std::vector<uint32_t> m_runCounts; ///< by id
     size_t m_testable = 0;
     size_t m_mostPerRun = 0;
+    std::optional<std::vector<bool>> m_isWanted; ///< by id; at first, all are
+    std::vector<std::vector<Holder>> m_holders; ///< by id
     std::vector<LinePlaces> m_places;       ///< by position
     std::vector<Depth> m_depths;            ///< by position
     std::map<LineId, std::string> m_pieces; ///< what skim() looks for

@@ -77,7 +77,14 @@ bool Screen::isSignificant(Candidate& candidate) {
     const auto hasIt = [&](const LineRange& range) {
         return !m_compared.isHit(range.position) && candidate.find(range) != 0;
     };
-    candidate.p = pOf(candidate.hits, static_cast<uint32_t>(std::ranges::count_if(*m_compared.reached, hasIt)));
+    return isSignificant(candidate, static_cast<uint32_t>(std::ranges::count_if(*m_compared.reached, hasIt)));
+}
+
+bool Screen::isSignificant(Candidate& candidate, uint32_t controls) {
+    const auto [known, isNew] = m_ps.try_emplace({candidate.hits, controls});
+    if (isNew)
+        known->second = pOf(candidate.hits, controls);
+    candidate.p = known->second;
     candidate.alpha = m_alpha;
     return candidate.p <= m_alpha;
 }

@@ -12,6 +12,9 @@ namespace flakescope {
 /// The fewest runs that a group must strike, and that a candidate must share with it.
 constexpr uint32_t kFewestHits = 3;
 
+/// Of a group's candidates, only this many of the strongest are tried as a further suspect.
+constexpr size_t kMostCandidates = 200;
+
 struct Candidate {
     SuspectKind kind;
     std::string value;
@@ -21,6 +24,7 @@ struct Candidate {
     double p = 1;
     double alpha = 0;                       ///< the most that p may be
     const ComparedRuns* compared = nullptr; ///< if it was not judged on all of the group's runs
+    std::span<const Holder> holders; ///< if any, then `find` holds just where one of these is inside the range
 };
 
 /// Sorts out the candidates of one kind, for one group.
@@ -38,6 +42,11 @@ public:
     bool mayBeSignificant(uint32_t hits, const Find& find) {
         return sample(hits, find, UINT32_MAX).has_value();
     }
+    /// The same, for one that is known of some controls.
+    bool mayBeSignificant(uint32_t hits, const Rate& controls) {
+        const int64_t most = mostControls(hits);
+        return most >= 0 && (controls.hits == 0 || !isHopeless(controls.hits, controls.of, most));
+    }
     /// The same by a sample of the controls alone. Its p by that sample, unless it cannot pass.
     std::optional<double> roughP(const Candidate& candidate);
 
@@ -46,6 +55,9 @@ public:
 
     /// Sets the candidate's p and alpha, and says whether it is significant.
     bool isSignificant(Candidate& candidate);
+
+    /// The same, for one that `controls` of all the controls have.
+    bool isSignificant(Candidate& candidate, uint32_t controls);
 
     /// A step that visits all of `count` positions, spread evenly from the first few on.
     static size_t strideOver(size_t count);
@@ -81,6 +93,7 @@ private:
     size_t m_steps = 0;
     std::vector<LineRange> m_sample; ///< the known controls that were needed so far
     std::map<uint32_t, int64_t> m_mostControls;
+    std::map<std::pair<uint32_t, uint32_t>, double> m_ps; ///< by hits and controls
 };
 
 } // namespace flakescope

@@ -1,6 +1,8 @@
 #include "suspects/Suspects.h"
 
+#include "snapshot/Parallel.h"
 #include "suspects/Candidates.h"
+#include "suspects/Choice.h"
 #include "suspects/LineCandidates.h"
 #include "text/Strings.h"
 
@@ -87,16 +89,17 @@ Suspects findSuspects(const Snapshot& snapshot, unsigned jobs, const std::stop_t
 
     LineIndex index(collection, counted, jobs, stop);
     std::vector<LineSearch> searches;
-    for (const TestedGroup& group : groups) {
-        if (group.searchesLogs)
-            searches.push_back({group.compared, group.alpha});
+    std::vector<size_t> searchOf(groups.size());
+    for (size_t i = 0; i < groups.size(); ++i) {
+        searchOf[i] = searches.size();
+        if (groups[i].searchesLogs)
+            searches.push_back({groups[i].compared, groups[i].alpha});
     }
-    searchLines(index, searches, stop);
+    searchLines(index, searches, jobs, stop);
 
-    auto nextSearch = searches.begin();
-    for (size_t i = 0; i < groups.size() && !stop.stop_requested(); ++i) {
+    const auto judge = [&](size_t i) {
         const auto& [groupIndex, compared, alpha, searchesLogs] = groups[i];
-        LineSearch* const lines = searchesLogs ? &*nextSearch++ : nullptr;
+        LineSearch* const lines = searchesLogs ? &searches[searchOf[i]] : nullptr;
         std::vector<Candidate> candidates = lines ? std::move(lines->passed) : std::vector<Candidate>();
         std::ranges::move(facetValues.significant(compared, alpha), std::back_inserter(candidates));
         if (searchesLogs && hasTests(groups[i]))
@@ -104,12 +107,16 @@ Suspects findSuspects(const Snapshot& snapshot, unsigned jobs, const std::stop_t
         if (hasOrder)
             std::ranges::move(significantOnset(counted, compared, alpha), std::back_inserter(candidates));
         GroupSuspects& found = result[groupIndex];
-        found = chooseSuspects(counted, compared, std::move(candidates), !collection.hasTimes);
+        found = chooseSuspects(counted, compared, candidates, !collection.hasTimes);
         found.hasTooFewRuns =
             std::pow(0.5, static_cast<double>(std::min<size_t>(compared.hits.size(), compared.controls))) > alpha;
         if (lines)
             std::ranges::move(lines->caveats, std::back_inserter(found.caveats));
-    }
+    };
+    inParallel(groups.size(), jobs, [&](WorkQueue& queue) {
+        for (std::optional<size_t> next = queue.next(); next && !stop.stop_requested(); next = queue.next())
+            judge(*next);
+    });
     for (const size_t groupIndex : uncovered)
         result[groupIndex].caveats.push_back("There are too many groups: for " + withCommas(uncovered.size()) +
                                              " of them, lines and earlier tests were not searched.");

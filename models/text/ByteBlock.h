@@ -2,6 +2,7 @@
 
 // Looking at sixteen bytes at a time, for the code that runs on every line.
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -36,6 +37,18 @@ inline uint32_t bitsOf(ByteBlock comparison) {
     return bits;
 #endif
 }
+
+/// For eight bits, the places of those that are set: one in each byte, the lowest first.
+inline constexpr auto kPlacesOfBits = [] {
+    std::array<uint64_t, 256> places{};
+    for (unsigned bits = 0; bits < places.size(); ++bits) {
+        for (unsigned place = 8; place-- > 0;) {
+            if ((bits >> place & 1) != 0)
+                places[bits] = places[bits] << 8 | place;
+        }
+    }
+    return places;
+}();
 
 /// Where the first of the bytes stands from `at` on, or the size of the text.
 template <char... Bytes>

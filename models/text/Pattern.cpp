@@ -1,9 +1,14 @@
 #include "text/Pattern.h"
 
+#include "text/HotPattern.h"
+#include "text/Strings.h"
+
 #include <re2/filtered_re2.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cassert>
 #include <mutex>
 
 namespace flakescope {
@@ -19,6 +24,31 @@ re2::StringPiece piece(std::string_view text) {
     return {text.data(), text.size()};
 }
 
+#ifdef NDEBUG
+constexpr uint32_t kUsesUntilHot = 64; // compiling takes about as long as these do
+#else
+constexpr uint32_t kUsesUntilHot = 1; // so that the assertion below compares the two on all that the tests read
+#endif
+
+bool searchByRe2(const RE2& expression, std::string_view text, size_t from, std::span<std::string_view> groups) {
+    std::array<re2::StringPiece, Match::kMaxGroups + 1> pieces;
+    if (!expression.Match(piece(text), from, text.size(), RE2::UNANCHORED, pieces.data(),
+                          static_cast<int>(groups.size())))
+        return false;
+    for (size_t i = 0; i < groups.size(); ++i)
+        groups[i] = {pieces[i].data(), pieces[i].size()};
+    return true;
+}
+
+[[maybe_unused]] bool re2Agrees(const RE2& expression, std::string_view text, size_t from, bool matches,
+                                std::span<const std::string_view> groups) {
+    std::vector<std::string_view> own(groups.size());
+    const auto isSame = [](std::string_view a, std::string_view b) {
+        return a.data() == b.data() && a.size() == b.size();
+    };
+    return searchByRe2(expression, text, from, own) == matches && (!matches || std::ranges::equal(own, groups, isSame));
+}
+
 } // namespace
 
 struct Pattern::State {
@@ -26,6 +56,17 @@ struct Pattern::State {
     std::once_flag once;
     std::optional<RE2> expression;
     std::vector<std::pair<std::string, int>> names;
+    std::atomic<bool> isCompiled = false;
+    std::atomic<uint32_t> uses = 0; ///< it stops at about kUsesUntilHot
+    std::optional<HotPattern> hot;
+    std::atomic<bool> isHot = false;
+
+    void countUse() {
+        if (uses.load(std::memory_order_relaxed) < kUsesUntilHot && ++uses == kUsesUntilHot) {
+            hot.emplace(source);
+            isHot = true;
+        }
+    }
 };
 
 std::string_view Match::named(std::string_view name) const {
@@ -37,16 +78,25 @@ Pattern::Pattern(std::string source) : m_state(std::make_shared<State>()) {
     m_state->source = std::move(source);
 }
 
+Pattern Pattern::ofUser(std::string source) {
+    Pattern pattern(std::move(source));
+    pattern.m_state->uses = kUsesUntilHot;
+    return pattern;
+}
+
 const Pattern::State& Pattern::compiled() const {
+    if (m_state->isCompiled)
+        return *m_state;
     std::call_once(m_state->once, [this] {
         const auto& names = m_state->expression.emplace(m_state->source, byteOptions()).NamedCapturingGroups();
         m_state->names.assign(names.begin(), names.end());
+        m_state->isCompiled = true;
     });
     return *m_state;
 }
 
 bool Pattern::matches(std::string_view text) const {
-    return compiled().expression->Match(piece(text), 0, text.size(), RE2::UNANCHORED, nullptr, 0);
+    return search(text, 0, std::span<std::string_view>());
 }
 
 Match Pattern::match(std::string_view text) const {
@@ -58,16 +108,22 @@ Match Pattern::find(std::string_view text, size_t from) const {
 }
 
 Match Pattern::search(std::string_view text, size_t from, size_t groups) const {
-    std::array<re2::StringPiece, Match::kMaxGroups + 1> pieces;
     Match result;
-    if (from > text.size() || !compiled().expression->Match(piece(text), from, text.size(), RE2::UNANCHORED,
-                                                            pieces.data(), static_cast<int>(groups + 1)))
-        return result;
-    result.m_pattern = this;
-    result.m_begin = static_cast<size_t>(pieces[0].data() - text.data());
-    for (size_t i = 0; i <= groups; ++i)
-        result.m_groups[i] = {pieces[i].data(), pieces[i].size()};
+    if (from <= text.size() && search(text, from, std::span(result.m_groups).first(groups + 1))) {
+        result.m_pattern = this;
+        result.m_begin = static_cast<size_t>(result.m_groups[0].data() - text.data());
+    }
     return result;
+}
+
+bool Pattern::search(std::string_view text, size_t from, std::span<std::string_view> groups) const {
+    const RE2& expression = *compiled().expression;
+    m_state->countUse();
+    const auto answer = m_state->isHot ? m_state->hot->search(text, from, groups) : HotPattern::Answer::Declines;
+    if (answer == HotPattern::Answer::Declines)
+        return searchByRe2(expression, text, from, groups);
+    assert(re2Agrees(expression, text, from, answer == HotPattern::Answer::Matches, groups));
+    return answer == HotPattern::Answer::Matches;
 }
 
 std::string Pattern::replaceAll(std::string_view text, std::string_view rewrite) const {
@@ -108,10 +164,7 @@ std::vector<std::string> Pattern::literals() const {
     std::vector<int> withoutAnyAtom;
     filter.AllPotentials({}, &withoutAnyAtom);
     // RE2 lower-cases the bytes above ASCII as Latin-1, which a caseless scan would not undo.
-    const bool isAscii = std::ranges::all_of(atoms, [](const std::string& atom) {
-        return std::ranges::all_of(atom, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
-    });
-    return withoutAnyAtom.empty() && isAscii ? atoms : std::vector<std::string>();
+    return withoutAnyAtom.empty() && std::ranges::all_of(atoms, isAscii) ? atoms : std::vector<std::string>();
 }
 
 std::string Pattern::quote(std::string_view literal) {

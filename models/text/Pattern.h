@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,7 +34,10 @@ private:
 /// It is compiled at its first use, is cheap to copy, and can be shared between threads.
 class Pattern {
 public:
+    /// One of our own. Once it has been used often, a HotPattern answers for it where it can.
     explicit Pattern(std::string source);
+    /// From a rules file or a search field, and so only ever run by RE2.
+    static Pattern ofUser(std::string source);
 
     /// Searches anywhere in `text`, unless the expression is anchored.
     bool matches(std::string_view text) const;
@@ -56,6 +60,7 @@ private:
     struct State;
     const State& compiled() const;
     Match search(std::string_view text, size_t from, size_t groups) const;
+    bool search(std::string_view text, size_t from, std::span<std::string_view> groups) const;
 
     std::shared_ptr<State> m_state;
 };

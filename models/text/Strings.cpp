@@ -40,6 +40,34 @@ size_t commonLength(std::string_view a, std::string_view b) {
 
 } // namespace
 
+size_t findByBothEnds(std::string_view text, std::string_view part) {
+    if (text.size() < part.size())
+        return std::string_view::npos;
+    const size_t tail = part.size() - 1;
+    const size_t starts = text.size() - tail;
+    const auto standsAt = [&](size_t at) { return std::memcmp(text.data() + at, part.data(), tail) == 0; };
+    if (starts < sizeof(ByteBlock)) {
+        for (size_t at = 0; at < starts; ++at) {
+            if (((text[at] ^ part[0]) | (text[at + tail] ^ part[tail])) == 0 && standsAt(at))
+                return at;
+        }
+        return std::string_view::npos;
+    }
+    const auto first = static_cast<signed char>(part[0]);
+    const auto last = static_cast<signed char>(part[tail]);
+    const size_t lastBlock = starts - sizeof(ByteBlock);
+    for (size_t block = 0;; block = std::min(block + sizeof(ByteBlock), lastBlock)) {
+        const char* const bytes = text.data() + block;
+        for (uint32_t bits = bitsOf((loadAt<ByteBlock>(bytes) == first) & (loadAt<ByteBlock>(bytes + tail) == last));
+             bits != 0; bits &= bits - 1) {
+            if (const size_t at = block + static_cast<size_t>(std::countr_zero(bits)); standsAt(at))
+                return at;
+        }
+        if (block == lastBlock)
+            return std::string_view::npos;
+    }
+}
+
 std::optional<int64_t> toNumber(std::string_view text) {
     const int base = skipPrefix(text, "0x") || skipPrefix(text, "0X") ? 16 : 10;
     int64_t value = 0;
@@ -93,8 +121,19 @@ bool containsIgnoringCase(std::string_view text, std::string_view part) {
     return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
 }
 
+bool isAscii(std::string_view bytes) {
+    uint64_t all = 0;
+    for (; bytes.size() >= sizeof all; bytes.remove_prefix(sizeof all))
+        all |= loadAt<uint64_t>(bytes.data());
+    for (const char byte : bytes)
+        all |= static_cast<unsigned char>(byte);
+    return (all & 0x8080808080808080) == 0;
+}
+
 // Not g_utf8_make_valid(), which drops what a byte was: released group ids are made of Latin-1 letters too.
 std::string toUtf8(std::string_view bytes) {
+    if (isAscii(bytes))
+        return std::string(bytes);
     std::string text;
     const char* end = nullptr;
     while (!bytes.empty() && !g_utf8_validate_len(bytes.data(), bytes.size(), &end)) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace flakescope {
@@ -23,8 +24,17 @@ constexpr bool isSpace(char c) {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
-constexpr bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
+/// As text.find(part), which is slow where the first byte of `part` is common. `part` has at least two bytes.
+size_t findByBothEnds(std::string_view text, std::string_view part);
+
+[[gnu::always_inline]] constexpr size_t findPart(std::string_view text, std::string_view part) {
+    return std::is_constant_evaluated() || part.empty() ? text.find(part)
+           : part.size() == 1                           ? text.find(part[0])
+                                                        : findByBothEnds(text, part);
+}
+
+[[gnu::always_inline]] constexpr bool contains(std::string_view text, std::string_view part) {
+    return findPart(text, part) != std::string_view::npos;
 }
 
 constexpr std::string_view trimLeft(std::string_view text) {
@@ -47,8 +57,8 @@ constexpr size_t indentOf(std::string_view text) {
 }
 
 /// Removes `prefix` from `text` if it is there.
-constexpr bool skipPrefix(std::string_view& text, std::string_view prefix) {
-    if (!text.starts_with(prefix))
+[[gnu::always_inline]] constexpr bool skipPrefix(std::string_view& text, std::string_view prefix) {
+    if (text.size() < prefix.size() || std::char_traits<char>::compare(text.data(), prefix.data(), prefix.size()) != 0)
         return false;
     text.remove_prefix(prefix.size());
     return true;
@@ -73,12 +83,12 @@ constexpr std::string_view takeDigits(std::string_view& text) {
 
 /// All of `text` if `separator` is not in it.
 constexpr std::string_view before(std::string_view text, std::string_view separator) {
-    return text.substr(0, text.find(separator));
+    return text.substr(0, findPart(text, separator));
 }
 
 /// Empty if `separator` is not in `text`.
 constexpr std::string_view after(std::string_view text, std::string_view separator) {
-    const size_t at = text.find(separator);
+    const size_t at = findPart(text, separator);
     return at == std::string_view::npos ? std::string_view() : text.substr(at + separator.size());
 }
 
@@ -108,6 +118,7 @@ std::string lowercase(std::string_view text);
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
 bool containsIgnoringCase(std::string_view text, std::string_view part);
 
+bool isAscii(std::string_view bytes);
 /// Valid UTF-8: a byte that is not part of a UTF-8 sequence is taken as Latin-1.
 std::string toUtf8(std::string_view bytes);
 /// Valid UTF-8 without control characters (but for newline and tab), so that it cannot steer a terminal.

@@ -39,8 +39,7 @@ class FormatFilesTest : public QObject {
         case Meaning::Mark:
             return std::ranges::count(log.marks, rule.mark, &LoggedMark::mark) == 1;
         case Meaning::Error: {
-            RuleSieve sieve(grammar.errorRules());
-            return errorRuleFor(sieve, sample, rule.isNearEnd ? Reach::All : Reach::Scan)->pattern.source() ==
+            return errorRuleFor(grammar.errorRules(), sample, rule.isNearEnd ? Reach::All : Reach::Scan)->pattern.source() ==
                        rule.pattern.source() &&
                    (rule.isNearEnd || log.errors.size() == 1);
         }

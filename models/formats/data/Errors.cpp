@@ -8,7 +8,7 @@ namespace {
 
 class Errors final : public Format {
 public:
-    Errors(EventWriter& events, RuleList rules) : Format(events), m_rules(rules) {}
+    Errors(EventWriter& events, const RuleList& rules) : Format(events), m_rules(rules) {}
 
     Claim read(Line& line) override {
         if (m_body && (events().testsRanSince(m_error->line) || !m_body->extend(*m_error, line.text, line.number)))
@@ -28,14 +28,14 @@ public:
     }
 
 private:
-    RuleSieve m_rules;
+    const RuleList& m_rules;
     Incident* m_error = nullptr;
     std::optional<ErrorBody> m_body;
 };
 
 } // namespace
 
-std::unique_ptr<Format> makeErrorFormat(EventWriter& events, RuleList rules) {
+std::unique_ptr<Format> makeErrorFormat(EventWriter& events, const RuleList& rules) {
     return std::make_unique<Errors>(events, rules);
 }
 

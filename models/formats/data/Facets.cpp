@@ -5,7 +5,7 @@ namespace {
 
 class FacetLines final : public Format {
 public:
-    FacetLines(EventWriter& events, RuleList rules) : Format(events), m_rules(rules) {}
+    FacetLines(EventWriter& events, const RuleList& rules) : Format(events), m_rules(rules) {}
 
     Claim read(Line& line) override {
         for (const LineRule& rule : m_rules) {
@@ -18,12 +18,12 @@ public:
     }
 
 private:
-    RuleList m_rules;
+    const RuleList& m_rules;
 };
 
 } // namespace
 
-std::unique_ptr<Format> makeFacetFormat(EventWriter& events, RuleList rules) {
+std::unique_ptr<Format> makeFacetFormat(EventWriter& events, const RuleList& rules) {
     return std::make_unique<FacetLines>(events, rules);
 }
 

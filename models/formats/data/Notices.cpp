@@ -1,7 +1,6 @@
 // Reads the lines that tell of a crash, a timeout or an exit status by themselves, and the text and frames that follow.
 
 #include "formats/data/RuleFormats.h"
-#include "formats/data/RuleSieve.h"
 #include "formats/stacks/FrameFormats.h"
 #include "formats/stacks/NativeStack.h"
 #include "rules/SignalWords.h"
@@ -24,12 +23,12 @@ uint32_t countRanks(std::string_view ranks) {
 
 class Notices final : public Format {
 public:
-    Notices(EventWriter& events, RuleList rules) : Format(events), m_rules(rules), m_stack(events) {}
+    Notices(EventWriter& events, const RuleList& rules) : Format(events), m_rules(rules), m_stack(events) {}
 
     Claim read(Line& line) override {
         if (m_stack.isOpen() && m_stack.read(line))
             return Claim::More;
-        for (const LineRule& notice : m_rules.rulesFor(line.text)) {
+        for (const LineRule& notice : m_rules.triggeredBy(line.text)) {
             const Match match = notice.match(line.text);
             if (match && (notice.isVerbatim ||
                           (!isQuoted(line.text, match.begin()) && !isOnlyMentioned(notice, line.text, match)))) {
@@ -158,7 +157,7 @@ private:
             m_stack.open(death, "stack");
     }
 
-    RuleSieve m_rules;
+    const RuleList& m_rules;
     NativeStackReader m_stack;
     Report* m_latest = nullptr;
     std::string_view m_latestTool;
@@ -167,7 +166,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Format> makeNoticeFormat(EventWriter& events, RuleList rules) {
+std::unique_ptr<Format> makeNoticeFormat(EventWriter& events, const RuleList& rules) {
     return std::make_unique<Notices>(events, rules);
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 class TestLines final : public Format {
 public:
-    TestLines(EventWriter& events, RuleList rules) : Format(events), m_rules(rules) {}
+    TestLines(EventWriter& events, const RuleList& rules) : Format(events), m_rules(rules) {}
 
     Claim read(Line& line) override {
         for (const LineRule& rule : m_rules) {
@@ -38,13 +38,13 @@ public:
     }
 
 private:
-    RuleList m_rules;
+    const RuleList& m_rules;
     std::map<std::string_view, Session*> m_sessions; ///< by tool
 };
 
 } // namespace
 
-std::unique_ptr<Format> makeTestFormat(EventWriter& events, RuleList rules) {
+std::unique_ptr<Format> makeTestFormat(EventWriter& events, const RuleList& rules) {
     return std::make_unique<TestLines>(events, rules);
 }
 

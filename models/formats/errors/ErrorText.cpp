@@ -30,11 +30,11 @@ std::string conditionOf(const LineRule& rule, const Match& match, std::string_vi
 
 } // namespace
 
-const LineRule* errorRuleFor(RuleSieve& rules, std::string_view line, Reach reach) {
-    for (const LineRule& rule : rules.rulesFor(line)) {
+const LineRule* errorRuleFor(const RuleList& rules, std::string_view line, Reach reach) {
+    for (const LineRule& rule : rules.triggeredBy(line)) {
         if (rule.isNearEnd && reach == Reach::Scan)
             continue;
-        if (rule.isTriggeredBy(line) && rule.pattern.matches(trimLeft(withoutLevelTags(line))))
+        if (rule.pattern.matches(trimLeft(withoutLevelTags(line))))
             return &rule;
     }
     return nullptr;
@@ -58,11 +58,10 @@ LoggedError errorOf(const LineRule& rule, std::string_view line, LineNumber numb
     return error;
 }
 
-std::vector<LoggedError> errorsIn(RuleList rules, std::span<const QuotedLine> lines) {
+std::vector<LoggedError> errorsIn(const RuleList& rules, std::span<const QuotedLine> lines) {
     std::vector<LoggedError> errors;
-    RuleSieve sieve(lines.empty() ? RuleList() : rules);
     for (size_t i = 0; i < lines.size(); ++i) {
-        const LineRule* const rule = errorRuleFor(sieve, lines[i].text);
+        const LineRule* const rule = errorRuleFor(rules, lines[i].text);
         if (!rule)
             continue;
         Incident& error = errors.emplace_back(errorOf(*rule, lines[i].text, lines[i].line)).incident;
@@ -74,13 +73,13 @@ std::vector<LoggedError> errorsIn(RuleList rules, std::span<const QuotedLine> li
     return errors;
 }
 
-void findDeeperKind(RuleList rules, Incident& error) {
+void findDeeperKind(const RuleList& rules, Incident& error) {
     if (error.errorKind == ErrorKind::Compile || error.errorKind == ErrorKind::Lint) // their text quotes source
         return;
     const bool isVague = error.errorKind == ErrorKind::Script;
     for (const bool wantsMachine : {true, false}) {
         for (const std::string_view line : split(error.message, '\n')) {
-            for (const LineRule& rule : rules) {
+            for (const LineRule& rule : rules.triggeredBy(line)) {
                 const bool isDeeper =
                     wantsMachine ? isOfTheMachine(rule) : isVague && rule.errorKind != ErrorKind::Script;
                 if (const Match match = isDeeper ? rule.match(trimLeft(line)) : Match()) {

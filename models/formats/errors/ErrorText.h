@@ -2,7 +2,7 @@
 
 // From the rules for errors and a log's lines to what the lines say.
 
-#include "formats/data/RuleSieve.h"
+#include "formats/data/RuleFormats.h"
 #include "rules/LevelTags.h"
 
 #include <optional>
@@ -13,17 +13,17 @@ namespace flakescope {
 enum class Reach : uint8_t { Scan, All };
 
 /// The first that matches, or null.
-const LineRule* errorRuleFor(RuleSieve& rules, std::string_view line, Reach reach = Reach::All);
+const LineRule* errorRuleFor(const RuleList& rules, std::string_view line, Reach reach = Reach::All);
 
 /// `rule` matches `line`.
 LoggedError errorOf(const LineRule& rule, std::string_view line, LineNumber number);
 
 /// The errors among lines that are next to each other.
-std::vector<LoggedError> errorsIn(RuleList rules, std::span<const QuotedLine> lines);
+std::vector<LoggedError> errorsIn(const RuleList& rules, std::span<const QuotedLine> lines);
 
 /// Gives an error the kind that its text shows, if that lies deeper than the kind it has: a download that fails for
 /// the network is a network error, whichever tool gave up over it.
-void findDeeperKind(RuleList rules, Incident& error);
+void findDeeperKind(const RuleList& rules, Incident& error);
 
 /// The lines after an error's first that belong to it.
 class ErrorBody {

@@ -1,6 +1,7 @@
 #include "formats/prefixes/LineReader.h"
 
 #include "formats/prefixes/SpelledColours.h"
+#include "input/ColourCodes.h"
 #include "input/Escapes.h"
 #include "text/ByteBlock.h"
 #include "text/Strings.h"
@@ -34,9 +35,11 @@ void LineReader::read(LineSink& sink) {
         if (m_landmarks.empty() || chunk->offset - m_landmarks.back().offset >= ChunkReader::kDefaultBytes / 2)
             m_landmarks.push_back({lineAfter(m_continued.linesHeld()), chunk->offset});
         // Before the scan, since an escape can stand inside a trigger.
-        std::string_view text = withoutSpelledColours(chunk->text, m_uncoloured);
-        if (hasEscapes(text))
-            text = stripEscapes(text, m_stripped);
+        std::string_view text = chunk->text;
+        if (mayHaveCodes(text)) {
+            text = withoutSpelledColours(text, m_uncoloured);
+            text = hasEscapes(text) ? stripEscapes(text, m_stripped) : text;
+        }
         readChunk(m_prefixes.splitsLines() ? m_continued.join(text) : text);
         if (m_options.onBytesRead)
             m_options.onBytesRead(chunk->text.size());

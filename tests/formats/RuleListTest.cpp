@@ -1,11 +1,11 @@
-#include "formats/data/RuleSieve.h"
+#include "formats/data/RuleList.h"
 #include "tests/support/Registry.h"
 
 #include <QTest>
 
 using namespace flakescope;
 
-class RuleSieveTest : public QObject {
+class RuleListTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -14,20 +14,19 @@ private slots:
             return LineRule{.meaning = Meaning::Error, .pattern = Pattern("."), .triggers = std::move(triggers)};
         };
         const std::vector rules{ruleOf({"door open", "too hot"}), ruleOf({}), ruleOf({"glaze"}), ruleOf({"%"})};
-        RuleSieve sieve(rules);
+        const RuleList list(rules);
         const auto found = [&](std::string_view line) {
             std::string indexes;
-            for (const LineRule& rule : sieve.rulesFor(line))
+            for (const LineRule& rule : list.triggeredBy(line))
                 indexes += std::to_string(&rule - rules.data());
             return QString::fromStdString(indexes);
         };
-        // Those without a trigger long enough to hash are always given.
-        QCOMPARE(found(""), "13");
-        QCOMPARE(found("the kiln is cold"), "13");
-        QCOMPARE(found("glaze"), "123");
-        QCOMPARE(found("too hot for the glaze, and the door open"), "0123");
+        QCOMPARE(found(""), "1");
+        QCOMPARE(found("the kiln is 5% too cold"), "13");
+        QCOMPARE(found("glaze"), "12");
+        QCOMPARE(found("too hot for the glaze, and the door open"), "012");
     }
 };
 
-FLAKESCOPE_TEST(RuleSieveTest)
-#include "RuleSieveTest.moc"
+FLAKESCOPE_TEST(RuleListTest)
+#include "RuleListTest.moc"
