@@ -16,6 +16,8 @@ target_include_directories(flakescope_rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}
 flakescope_library(input input PUBLIC flakescope_run PRIVATE LibArchive::LibArchive)
 flakescope_library(formats formats PUBLIC flakescope_input flakescope_rules
                    PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
+# In a bundle, GCC soon stops inlining, and each comparison with a literal becomes two calls.
+target_compile_options(flakescope_formats PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 flakescope_list_profiles(profiles.inc formats)
 target_include_directories(flakescope_formats PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 flakescope_library(assemble assemble PUBLIC flakescope_formats)

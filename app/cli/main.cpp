@@ -12,6 +12,7 @@
 #include <CLI/CLI.hpp>
 
 #include <csignal>
+#include <malloc.h>
 
 namespace flakescope::cli {
 namespace {
@@ -393,6 +394,11 @@ ExitStatus run(int argc, char** argv) {
 int main(int argc, char** argv) {
     using namespace flakescope::cli;
     std::signal(SIGXFSZ, SIG_IGN); // a write past the size limit is then an error that can be reported
+#ifdef __GLIBC__
+    // A thread's heap otherwise grows by a system call for each page.
+    ::mallopt(M_TOP_PAD, 16 << 20);
+    ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
     try {
         return static_cast<int>(run(argc, argv));
     } catch (const std::bad_alloc&) {

@@ -54,6 +54,9 @@ void Budget::addFrame(Stack& stack, Frame frame) {
         shorten(frame.function);
         shorten(frame.file);
         shorten(frame.module);
+        constexpr size_t kUsualJvmDepth = 32; // logs have such stacks by the thousand, and frames are slow to move
+        if (frame.language == Language::Jvm)
+            stack.frames.reserve(kUsualJvmDepth);
         stack.frames.push_back(std::move(frame));
     }
 }
@@ -77,10 +80,9 @@ Stack& Budget::addStack(Incident& incident, StackRole role, std::string_view lab
     return incident.stacks.emplace_back(Stack{role, toUtf8(shortened(label, 200))});
 }
 
-void Budget::stopIfFlooded() const {
-    if (m_used[static_cast<size_t>(Limit::Reports)] > limits::kCrashesRead)
-        throw InputError(
-            fmt::format("announces more than {} crashes; the rest was not read", withCommas(limits::kCrashesRead)));
+void Budget::stop() {
+    throw InputError(
+        fmt::format("announces more than {} crashes; the rest was not read", withCommas(limits::kCrashesRead)));
 }
 
 bool Budget::mayHaveLostTrouble() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run/Incident.h"
+#include "run/Limits.h"
 
 #include <algorithm>
 #include <array>
@@ -34,13 +35,18 @@ public:
     Stack& addStack(Incident& incident, StackRole role, std::string_view label);
 
     /// Throws InputError once the log has announced more than limits::kCrashesRead crashes.
-    void stopIfFlooded() const;
+    void stopIfFlooded() const {
+        if (m_used[static_cast<size_t>(Limit::Reports)] > limits::kCrashesRead)
+            stop();
+    }
     /// Whether something was dropped that could have changed the outcome.
     bool mayHaveLostTrouble() const;
     /// One message for each limit that was hit.
     std::vector<std::string> complaints() const;
 
 private:
+    [[noreturn]] static void stop();
+
     static constexpr size_t kLimits = static_cast<size_t>(Limit::FacetsAndExits) + 1;
     std::array<size_t, kLimits> m_used{};
     std::array<bool, kLimits> m_exceeded{};

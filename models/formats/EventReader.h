@@ -27,7 +27,6 @@ public:
 private:
     const Grammar& m_grammar;
     NameCache& m_names;
-    Prefilter::Scanner m_scanner;
     ParseOptions m_options;
 };
 

@@ -58,12 +58,13 @@ void Session::setStatus(Row row, Status status) {
     result.status = status;
 }
 
-void Session::start(std::string_view test) {
+// These two run for every test. Returned from a call, an optional row goes through memory, and stalls.
+[[gnu::flatten]] void Session::start(std::string_view test) {
     m_events.noteProgress(*this, true);
     addRow(test, m_events.line().number);
 }
 
-std::optional<Row> Session::finish(std::string_view test, Status status, std::optional<Duration> duration,
+[[gnu::flatten]] std::optional<Row> Session::finish(std::string_view test, Status status, std::optional<Duration> duration,
                                    LineNumber line) {
     m_events.noteProgress(*this, line == 0);
     if (line == 0)
@@ -157,10 +158,6 @@ std::optional<Row> Session::running() const {
     if (!isOpen() || info.parallel || attempts.empty() || attempts.back().status != Status::Unfinished)
         return std::nullopt;
     return lastRow();
-}
-
-std::optional<Row> Session::lastRow() const {
-    return attempts.empty() ? std::nullopt : std::optional(static_cast<Row>(attempts.size() - 1));
 }
 
 std::optional<Row> Session::lastRowOf(TestName test) {

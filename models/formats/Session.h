@@ -38,7 +38,9 @@ public:
     bool isAbandoned() const { return m_isAbandoned; }
     /// The attempt that is under way, if only one can be.
     std::optional<Row> running() const;
-    std::optional<Row> lastRow() const;
+    std::optional<Row> lastRow() const {
+        return attempts.empty() ? std::nullopt : std::optional(static_cast<Row>(attempts.size() - 1));
+    }
     std::optional<Row> lastRowOf(TestName test);
     bool hasFailed(std::string_view test) const;
 

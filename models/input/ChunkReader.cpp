@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 namespace flakescope {
 
@@ -48,7 +49,13 @@ ChunkReader::ChunkReader(ByteStream& stream, size_t chunkBytes)
       m_buffer(Buffer::spare() ? Buffer::spare().release() : new Buffer,
                [](Buffer* used) { Buffer::spare().reset(used); }) {}
 
+void ChunkReader::keepTwoChunks() {
+    m_otherBuffer = {new Buffer, m_buffer.get_deleter()};
+}
+
 size_t ChunkReader::fill() {
+    if (m_otherBuffer && std::exchange(m_isBufferHandedOut, false))
+        m_buffer.swap(m_otherBuffer);
     size_t count = 0;
     try {
         count = m_ended ? 0 : m_stream.read({m_buffer->readArea(), m_chunkBytes});
@@ -73,10 +80,11 @@ Chunk ChunkReader::takePartial(uint64_t end) {
         m_partial.erase(limits::kLineBytes / 2, m_partial.size() - limits::kLineBytes);
         m_cutALine = true;
     }
-    m_longLine.swap(m_partial);
+    std::string& line = m_longLines[m_longLineCount++ % m_longLines.size()];
+    line.swap(m_partial);
     m_partial.clear();
-    m_longLine += '\n';
-    return handOut(m_longLine, end);
+    line += '\n';
+    return handOut(line, end);
 }
 
 Chunk ChunkReader::handOut(std::string_view text, uint64_t end) {
@@ -87,8 +95,10 @@ Chunk ChunkReader::handOut(std::string_view text, uint64_t end) {
 
 std::optional<Chunk> ChunkReader::next() {
     while (true) {
-        if (m_waiting.empty())
-            m_waiting = {m_buffer->readArea(), fill()};
+        if (m_waiting.empty()) {
+            const size_t count = fill();
+            m_waiting = {m_buffer->readArea(), count};
+        }
         if (m_waiting.empty()) {
             if (!m_partial.empty())
                 return takePartial(m_bytesRead);
@@ -113,6 +123,7 @@ std::optional<Chunk> ChunkReader::next() {
         m_partial.copy(start, m_partial.size());
         m_partial.assign(last + 1, m_waiting.data() + m_waiting.size());
         m_waiting = {};
+        m_isBufferHandedOut = true;
         return handOut({start, last + 1}, m_bytesRead - m_partial.size());
     }
 }

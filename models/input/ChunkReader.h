@@ -2,6 +2,8 @@
 
 #include "input/ByteStream.h"
 
+#include <array>
+
 namespace flakescope {
 
 size_t countLineFeeds(std::string_view text);
@@ -20,6 +22,8 @@ public:
     static constexpr size_t kDefaultBytes = 64 << 10;
 
     explicit ChunkReader(ByteStream& stream, size_t chunkBytes = kDefaultBytes);
+    /// From now on, a chunk stays valid for one call longer.
+    void keepTwoChunks();
 
     /// The chunk is valid until the next call. A read error is thrown only after all bytes before it were returned.
     std::optional<Chunk> next();
@@ -35,8 +39,11 @@ private:
     ByteStream& m_stream;
     size_t m_chunkBytes;
     std::unique_ptr<Buffer, void (*)(Buffer*)> m_buffer;
+    std::unique_ptr<Buffer, void (*)(Buffer*)> m_otherBuffer{nullptr, nullptr}; ///< if two chunks are kept
+    bool m_isBufferHandedOut = false;
     std::string m_partial;      ///< the line that the last read ended in
-    std::string m_longLine;     ///< a returned line that was too long for the buffer
+    std::array<std::string, 2> m_longLines; ///< the last two returned lines that were too long for the buffer
+    size_t m_longLineCount = 0;
     std::string_view m_waiting; ///< read, and not yet returned
     uint64_t m_bytesRead = 0;
     uint64_t m_nextOffset = 0;

@@ -2,6 +2,7 @@
 
 #include "input/ByteStream.h"
 #include "input/HistoryFile.h"
+#include "run/Parallel.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -9,17 +10,41 @@
 #include <fcntl.h>
 #include <filesystem>
 #include <fnmatch.h>
-#include <set>
 #include <sys/stat.h>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace flakescope {
 namespace {
 
+/// Whether it is a link, and its name.
+using Entry = std::pair<bool, std::string>;
+
+struct Look {
+    struct stat status{};
+    int error = 0;
+};
+
+constexpr size_t kLooksAtOnce = 4096;
+
+/// In a large folder, this takes a good part of the time that reading does.
+std::vector<Look> lookAt(DIR* folder, std::span<const Entry> entries, unsigned jobs) {
+    constexpr size_t kShare = 256;
+    const int descriptor = ::dirfd(folder);
+    std::vector<Look> looks(entries.size());
+    inParallel((entries.size() + kShare - 1) / kShare, jobs, [&](WorkQueue& queue) {
+        while (const std::optional<size_t> share = queue.next()) {
+            for (size_t i = *share * kShare; i < std::min((*share + 1) * kShare, entries.size()); ++i)
+                looks[i].error = ::fstatat(descriptor, entries[i].second.c_str(), &looks[i].status, 0) == 0 ? 0 : errno;
+        }
+    });
+    return looks;
+}
+
 class Walker {
 public:
-    Walker(const std::vector<std::string>& excludes, std::stop_token stop, Pipes pipes)
-        : m_excludes(excludes), m_stop(std::move(stop)), m_pipes(pipes) {}
+    Walker(const std::vector<std::string>& excludes, std::stop_token stop, Pipes pipes, unsigned jobs)
+        : m_excludes(excludes), m_stop(std::move(stop)), m_pipes(pipes), m_jobs(jobs) {}
 
     void addGiven(const std::string& path) {
         struct stat status{};
@@ -56,7 +81,7 @@ public:
     }
 
 private:
-    bool isNew(const struct stat& status) { return m_seen.emplace(status.st_dev, status.st_ino).second; }
+    bool isNew(const struct stat& status) { return m_seen[status.st_dev].insert(status.st_ino).second; }
 
     std::string whyNoLogs() const {
         return std::string("the folder holds no logs") + (m_excludes.empty() ? "" : " that are not excluded") +
@@ -106,18 +131,21 @@ private:
             return;
         }
         // Links come last, so that a log keeps its own name and not that of "latest.log".
-        std::vector<std::pair<bool, std::string>> entries;
+        std::vector<Entry> entries;
         while (const dirent* entry = ::readdir(folder.get()))
             entries.emplace_back(entry->d_type == DT_LNK, entry->d_name);
         std::ranges::sort(entries, [](const auto& a, const auto& b) {
             return a.first != b.first ? b.first : naturalLess(a.second, b.second);
         });
-        for (const auto& [isLink, name] : entries) {
-            if (m_stop.stop_requested())
-                return;
+        std::vector<Look> looks;
+        for (size_t i = 0; i < entries.size() && !m_stop.stop_requested(); ++i) {
+            if (i % kLooksAtOnce == 0)
+                looks = lookAt(folder.get(), std::span(entries).subspan(i, std::min(kLooksAtOnce, entries.size() - i)), m_jobs);
+            const std::string& name = entries[i].second;
+            const auto& [status, error] = looks[i % kLooksAtOnce];
             std::string path = relative + name;
-            struct stat status{};
-            if (::fstatat(::dirfd(folder.get()), name.c_str(), &status, 0) != 0) {
+            if (error != 0) {
+                errno = error;
                 if (!isExcluded(path, m_excludes))
                     m_found.problems.push_back({path, InputError::fromSystem("cannot be opened").what()});
             } else if (S_ISDIR(status.st_mode)) {
@@ -128,8 +156,8 @@ private:
                     m_found.rulesFiles.push_back(root + path);
             } else if (name.ends_with(kHistoryEnding) || (HeldFile::isHeld(status) && isHistory(root + path))) {
                 m_passedHistory = root + path;
-            } else if (!isHistoryJournal(root + path)) {
-                addFile(root + path, path, status);
+            } else if (std::string file = root + path; !isHistoryJournal(file)) {
+                addFile(std::move(file), std::move(path), status);
             }
         }
     }
@@ -160,17 +188,18 @@ private:
     const std::vector<std::string>& m_excludes;
     std::stop_token m_stop;
     Pipes m_pipes;
+    unsigned m_jobs;
     Discovery m_found;
     std::string m_passedHistory; ///< one that lies in the folder that is being walked
-    std::set<std::pair<dev_t, ino_t>> m_seen;
+    std::unordered_map<dev_t, std::unordered_set<ino_t>> m_seen;
     std::vector<std::pair<size_t, size_t>> m_givenRanges;
 };
 
 } // namespace
 
 Discovery discover(const std::vector<std::string>& paths, const std::vector<std::string>& excludes,
-                   const std::stop_token& stop, Pipes pipes) {
-    Walker walker(excludes, stop, pipes);
+                   const std::stop_token& stop, Pipes pipes, unsigned jobs) {
+    Walker walker(excludes, stop, pipes, jobs);
     for (const std::string& path : paths)
         walker.addGiven(path);
     return walker.finish();

@@ -34,7 +34,7 @@ struct Discovery {
 /// Finds the files under `paths`. A file that is reached twice (by a link, or by two paths) is listed once.
 /// Hidden folders such as .git are passed over. A pipe is listed as its PipeCopy.
 Discovery discover(const std::vector<std::string>& paths, const std::vector<std::string>& excludes,
-                   const std::stop_token& stop, Pipes pipes = Pipes::ReadToEnd);
+                   const std::stop_token& stop, Pipes pipes = Pipes::ReadToEnd, unsigned jobs = 1);
 
 /// Whether a glob matches the path, its base name or one of its folders.
 bool isExcluded(const std::string& path, const std::vector<std::string>& excludes);

@@ -1,7 +1,6 @@
 #include "input/Prefilter.h"
 
 #include "input/GramMatcher.h"
-#include "input/SpinningThread.h"
 #include "input/TeddyMatcher.h"
 
 #include <algorithm>
@@ -30,55 +29,32 @@ Prefilter::Prefilter(const std::vector<Trigger>& triggers) {
     }
 }
 
-Interest Prefilter::interestIn(std::string_view line) const {
-    thread_local std::vector<Hit> hits;
+void Prefilter::scan(std::string_view text, std::vector<Hit>& hits) const {
+    thread_local std::vector<Hit> more;
+    thread_local std::vector<Hit> merged;
     hits.clear();
     if (m_grams)
-        m_grams->scan(line, hits);
-    for (const std::shared_ptr<const TeddyMatcher>& teddy : m_teddies)
-        teddy->scan(line, hits);
-    Interest interest = 0;
-    for (const Hit& hit : hits)
-        interest |= hit.interest;
-    return interest;
-}
-
-Prefilter::Scanner::Scanner(const Prefilter& prefilter, bool usesTwoThreads)
-    : m_prefilter(prefilter), m_secondThread(usesTwoThreads ? std::make_shared<SpinningThread>() : nullptr) {}
-
-void Prefilter::Scanner::scan(std::string_view text, ThreadState& state) const {
-    auto& [found, more, merged] = state;
-    found.clear();
-    if (m_prefilter.m_grams)
-        m_prefilter.m_grams->scan(text, found);
-    for (const std::shared_ptr<const TeddyMatcher>& teddy : m_prefilter.m_teddies) {
+        m_grams->scan(text, hits);
+    for (const std::shared_ptr<const TeddyMatcher>& teddy : m_teddies) {
         more.clear();
         teddy->scan(text, more);
-        if (found.empty()) {
-            found.swap(more);
+        if (hits.empty()) {
+            hits.swap(more);
         } else if (!more.empty()) {
-            merged.resize(found.size() + more.size());
-            std::ranges::merge(found, more, merged.begin(), {}, &Hit::end, &Hit::end);
-            found.swap(merged);
+            merged.resize(hits.size() + more.size());
+            std::ranges::merge(hits, more, merged.begin(), {}, &Hit::end, &Hit::end);
+            hits.swap(merged);
         }
     }
 }
 
-void Prefilter::Scanner::scan(std::string_view text, std::vector<Hit>& hits) const {
-    constexpr size_t kWorthSharing = 16 << 10;
-    // No literal spans lines, so the text can be cut between two.
-    const size_t cut =
-        m_secondThread && text.size() >= kWorthSharing ? text.find('\n', text.size() / 2) : std::string_view::npos;
-    const auto scanFirst = [&] {
-        scan(text.substr(0, cut), m_states[0]);
-        hits.swap(m_states[0].found);
-    };
-    if (cut == std::string_view::npos)
-        return scanFirst();
-    const auto scanSecond = [&] { scan(text.substr(cut), m_states[1]); };
-    m_secondThread->runBeside(std::ref(scanFirst), std::ref(scanSecond));
-    for (const Hit& hit : m_states[1].found)
-        hits.push_back({cut + hit.end, hit.interest});
+Interest Prefilter::interestIn(std::string_view line) const {
+    thread_local std::vector<Hit> hits;
+    scan(line, hits);
+    Interest interest = 0;
+    for (const Hit& hit : hits)
+        interest |= hit.interest;
+    return interest;
 }
 
 } // namespace flakescope

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -19,11 +18,10 @@ struct Trigger {
 };
 
 class GramMatcher;
-class SpinningThread;
 class TeddyMatcher;
 
-/// Finds all of a set of literals. Of many, the long ones go to a GramMatcher; TeddyMatchers take the rest. Immutable;
-/// each thread scans through a Scanner of its own.
+/// Finds all of a set of literals. Of many, the long ones go to a GramMatcher; TeddyMatchers take the rest. Immutable,
+/// so threads can share it.
 class Prefilter {
 public:
     struct Hit {
@@ -31,29 +29,9 @@ public:
         Interest interest;
     };
 
-    class Scanner {
-    public:
-        /// With `usesTwoThreads`, the two halves of a long text are scanned at the same time.
-        explicit Scanner(const Prefilter& prefilter, bool usesTwoThreads = false);
-        /// Replaces `hits` with those in `text`, in order. A line has at least one per literal that it holds.
-        void scan(std::string_view text, std::vector<Hit>& hits) const;
-
-    private:
-        /// What one thread needs. Two must not share a line of the processor's cache.
-        struct alignas(64) ThreadState {
-            std::vector<Hit> found;
-            std::vector<Hit> more;
-            std::vector<Hit> merged;
-        };
-
-        void scan(std::string_view text, ThreadState& state) const;
-
-        const Prefilter& m_prefilter;
-        std::shared_ptr<SpinningThread> m_secondThread;
-        mutable std::array<ThreadState, 2> m_states;
-    };
-
     explicit Prefilter(const std::vector<Trigger>& triggers);
+    /// Replaces `hits` with those in `text`, in order. A line has at least one per literal that it holds.
+    void scan(std::string_view text, std::vector<Hit>& hits) const;
     /// That of all the literals that one line holds.
     Interest interestIn(std::string_view line) const;
 

@@ -1,7 +1,7 @@
 #include "logdiff/ShapedLog.h"
 
 #include "logdiff/Shape.h"
-#include "snapshot/Parallel.h"
+#include "run/Parallel.h"
 #include "snapshot/Reread.h"
 #include "text/Hash.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "logdiff/LogDiff.h"
-#include "suspects/HashIndex.h"
+#include "text/HashIndex.h"
 #include "suspects/MaskedLines.h"
 
 namespace flakescope {

@@ -92,11 +92,11 @@ void readStatus(const JsonNode& node, LineRule& rule) {
     rule.status = kStatuses.at(node["status"].positionIn({"started", "passed", "failed", "error", "skipped"}));
 }
 
-LineRule lineRule(const JsonNode& node, const std::string& filesTool) {
+LineRule lineRule(const JsonNode& node, const std::string& filesTool, Checking checking) {
     const Meaning meaning = node["means"].choice({Meaning::Crash, Meaning::Exit, Meaning::Timeout, Meaning::Stop,
                                                   Meaning::Success, Meaning::Failure, Meaning::Error, Meaning::Mark,
                                                   Meaning::Facet, Meaning::Test, Meaning::Frame});
-    LineRule rule{meaning, Pattern::ofUser(replaceAll(node["pattern"].text(), kAnySignal, anySignalPattern()))};
+    LineRule rule{meaning, patternOf(replaceAll(node["pattern"].text(), kAnySignal, anySignalPattern()), checking)};
     std::vector<std::string_view> keys{"means", "pattern", "tool", "kind", "triggers", "samples", "generic"};
     if (meaning == Meaning::Crash) {
         keys.insert(keys.end(), {"from", "signal", "certainty", "then", "resumes"});
@@ -182,7 +182,7 @@ std::vector<LineRule> readLineRules(const JsonNode& file, Checking checking) {
     const std::string tool =
         file.has("tool") ? file["tool"].text() : std::string(checking == Checking::Full ? kUsersTool : "");
     for (const JsonNode& node : file.list("lines"))
-        add(node, lineRule(node, tool));
+        add(node, lineRule(node, tool, checking));
     return rules;
 }
 

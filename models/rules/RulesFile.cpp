@@ -74,7 +74,7 @@ Rules parseRules(std::string_view json, std::string_view fileName, Checking chec
         std::vector<Pattern> all;
         all.reserve(nodes.size());
         for (const JsonNode& node : nodes) {
-            all.push_back(Pattern::ofUser(node.text()));
+            all.push_back(patternOf(node.text(), checking));
             if (checking == Checking::Full)
                 node.check(all.back());
         }

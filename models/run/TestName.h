@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -36,16 +37,20 @@ private:
 /// Owns the names of tests. Thread-safe; names stay valid while it lives.
 class NamePool {
 public:
+    NamePool();
+    ~NamePool();
+
     TestName intern(std::string_view text);
-    size_t size() const;
+    size_t size() const { return m_size; }
 
 private:
-    mutable std::mutex m_mutex;
-    std::deque<TestName::Entry> m_entries;
-    std::unordered_map<std::string_view, const TestName::Entry*> m_byText;
+    struct Shard;
+
+    std::vector<Shard> m_shards; ///< by hash, so that threads seldom wait for each other
+    std::atomic<uint32_t> m_size = 0;
 };
 
-/// One thread's way into a NamePool: a name that it has met before takes no lock.
+/// One thread's way into a NamePool: names that come in the same order as before take no lock.
 class NameCache {
 public:
     explicit NameCache(std::shared_ptr<NamePool> pool);
@@ -53,17 +58,7 @@ public:
     const std::shared_ptr<NamePool>& pool() const { return m_pool; }
 
 private:
-    struct Slot {
-        TestName name;
-        size_t hash = 0;
-    };
-
-    TestName lookUp(std::string_view text);
-    Slot& slotOf(std::string_view text, size_t hash);
-
     std::shared_ptr<NamePool> m_pool;
-    std::vector<Slot> m_slots;
-    size_t m_used = 0;
     std::vector<TestName> m_followers; ///< by index: what came after that name the last time, and mostly does again
     uint32_t m_last = 0;
 };

@@ -25,7 +25,7 @@ public:
              query.syntax() == Query::Syntax::Re2 ? query.pattern().literals() : std::vector<std::string>())
             triggers.push_back({literal, 1, true});
         if (!triggers.empty())
-            m_scanner.emplace(m_prefilter.emplace(triggers));
+            m_prefilter.emplace(triggers);
     }
 
     void search(ByteStream& stream, const std::stop_token& stop, const OnMatch& onMatch) {
@@ -39,20 +39,20 @@ public:
 private:
     /// Returns the number of the line after the chunk.
     LineNumber searchChunk(std::string_view text, LineNumber line, const OnMatch& onMatch) {
-        if (m_scanner)
-            m_scanner->scan(text, m_hits);
+        if (m_prefilter)
+            m_prefilter->scan(text, m_hits);
         auto hit = m_hits.cbegin();
         size_t done = 0;
         while (done < text.size()) {
             hit = std::find_if(hit, m_hits.cend(), [&](const Prefilter::Hit& one) { return one.end > done; });
-            const Match found = m_scanner ? Match() : m_query.pattern().find(text, done);
-            if (m_scanner ? hit == m_hits.cend() : !found || found.begin() == text.size())
+            const Match found = m_prefilter ? Match() : m_query.pattern().find(text, done);
+            if (m_prefilter ? hit == m_hits.cend() : !found || found.begin() == text.size())
                 break;
-            const size_t inside = m_scanner ? hit->end - 1 : found.begin();
+            const size_t inside = m_prefilter ? hit->end - 1 : found.begin();
             const size_t start = inside == 0 ? 0 : text.rfind('\n', inside - 1) + 1;
             const std::string_view candidate = firstLine(text.substr(start));
             line += static_cast<LineNumber>(countLineFeeds(text.substr(done, start - done)));
-            if ((m_scanner && m_query.syntax() == Query::Syntax::Plain) ||
+            if ((m_prefilter && m_query.syntax() == Query::Syntax::Plain) ||
                 m_query.pattern().matches(candidate.substr(0, candidate.size() - (candidate.ends_with('\r') ? 1 : 0))))
                 onMatch(line, candidate);
             ++line;
@@ -63,7 +63,6 @@ private:
 
     const Query& m_query;
     std::optional<Prefilter> m_prefilter;
-    std::optional<Prefilter::Scanner> m_scanner;
     std::vector<Prefilter::Hit> m_hits;
     std::string m_stripped;
 };

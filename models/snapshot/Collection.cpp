@@ -1,7 +1,7 @@
 #include "snapshot/Collection.h"
 
 #include "snapshot/NameFacets.h"
-#include "snapshot/Parallel.h"
+#include "run/Parallel.h"
 #include "stats/Denominator.h"
 #include "text/Strings.h"
 

@@ -8,7 +8,7 @@
 #include "snapshot/Combine.h"
 #include "snapshot/Gather.h"
 #include "snapshot/Histories.h"
-#include "snapshot/Parallel.h"
+#include "run/Parallel.h"
 #include "snapshot/UnderWay.h"
 #include "symbols/Symbolise.h"
 #include "text/Strings.h"
@@ -176,7 +176,7 @@ std::shared_ptr<const Collection> loadAll(const std::vector<std::string>& paths,
     collection->paths = paths;
     collection->isSplit = options.splitSessions;
     Discovery found =
-        discover(paths, options.excludes, stop, openLogs == OpenLogs::HoldBack ? Pipes::Follow : Pipes::ReadToEnd);
+        discover(paths, options.excludes, stop, openLogs == OpenLogs::HoldBack ? Pipes::Follow : Pipes::ReadToEnd, options.jobs);
     collection->problems = std::move(found.problems);
     addRules(*collection, found.rulesFiles, options.rules);
 

@@ -2,7 +2,7 @@
 
 #include "history/History.h"
 #include "snapshot/NameTime.h"
-#include "snapshot/Parallel.h"
+#include "run/Parallel.h"
 #include "text/Strings.h"
 
 #include <algorithm>

@@ -11,9 +11,12 @@ void GatheredRun::add(std::span<const size_t> parts, Role role) {
         members.push_back({part, members.empty() ? Role::Main : role});
 }
 
-std::string_view Parts::nameOf(size_t part) const {
-    const Artifact& artifact = *m_all[part].artifacts[0];
-    return afterLast(artifact.memberName.empty() ? artifact.file : artifact.memberName, "/");
+Parts::Parts(std::span<const AnalysedRun> all) : m_all(all), m_isTaken(all.size()) {
+    m_names.reserve(all.size());
+    for (const AnalysedRun& part : all) {
+        const Artifact& artifact = *part.artifacts[0];
+        m_names.push_back(afterLast(artifact.memberName.empty() ? artifact.file : artifact.memberName, "/"));
+    }
 }
 
 std::string_view folderOf(std::string_view place) {

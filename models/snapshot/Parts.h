@@ -37,13 +37,13 @@ struct GatheredRun {
 /// The parts that are to be gathered, and which of them are spoken for. Those of one log stand in a row.
 class Parts {
 public:
-    explicit Parts(std::span<const AnalysedRun> all) : m_all(all), m_isTaken(all.size()) {}
+    explicit Parts(std::span<const AnalysedRun> all);
 
     size_t size() const { return m_all.size(); }
     std::span<const AnalysedRun> all() const { return m_all; }
     const AnalysedRun& operator[](size_t part) const { return m_all[part]; }
     std::string placeOf(size_t part) const { return m_all[part].artifacts[0]->place(); }
-    std::string_view nameOf(size_t part) const;
+    std::string_view nameOf(size_t part) const { return m_names[part]; }
 
     bool isTaken(size_t part) const { return m_isTaken[part]; }
     /// Whether it is not taken, and the whole of its artifact.
@@ -53,6 +53,7 @@ public:
 
 private:
     std::span<const AnalysedRun> m_all;
+    std::vector<std::string_view> m_names;
     std::vector<bool> m_isTaken;
 };
 

@@ -1,7 +1,7 @@
 #include "snapshot/Reread.h"
 
 #include "input/LogFiles.h"
-#include "snapshot/Parallel.h"
+#include "run/Parallel.h"
 
 #include <algorithm>
 #include <set>

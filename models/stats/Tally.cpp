@@ -123,6 +123,7 @@ std::vector<TestTally> tallyTests(std::span<const AnalysedRun> runs, std::span<c
         }
     }
     std::vector<TestTally> tests;
+    tests.reserve(counters.size());
     for (const Counter& counter : counters) {
         if (!counter.test)
             continue;
@@ -181,13 +182,19 @@ std::vector<GroupTally> tallyGroups(std::span<const AnalysedRun> runs, std::span
         }
     }
     std::unordered_map<uint32_t, const TestTally*> byTest;
-    for (const TestTally& test : tests)
-        byTest[test.test.index()] = &test;
+    for (const Group& group : grouping.groups) {
+        if (group.onlyTest)
+            byTest[group.onlyTest.index()] = nullptr;
+    }
+    for (const TestTally& test : tests) {
+        if (const auto wanted = byTest.find(test.test.index()); wanted != byTest.end())
+            wanted->second = &test;
+    }
     for (size_t i = 0; i < tallies.size(); ++i) {
         GroupTally& tally = tallies[i];
         tally.group = GroupId(i);
         tally.rate = {static_cast<uint32_t>(tally.runs.size()), counted};
-        if (const TestName only = grouping.groups[i].onlyTest; only && byTest.contains(only.index())) {
+        if (const TestName only = grouping.groups[i].onlyTest; only && byTest[only.index()]) {
             tally.rate.of = std::max(tally.rate.hits, byTest[only.index()]->runsReached);
             tally.rate.estimated = byTest[only.index()]->rate.estimated;
         }

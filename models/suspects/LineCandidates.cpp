@@ -1,7 +1,7 @@
 #include "suspects/LineCandidates.h"
 
 #include "formats/RunnerLines.h"
-#include "snapshot/Parallel.h"
+#include "run/Parallel.h"
 #include "text/Strings.h"
 
 #include <algorithm>
@@ -143,7 +143,7 @@ std::vector<bool> linesOf(const std::vector<LinesInQuestion>& questions, size_t 
 
 /// Drops the lines that cannot pass, and tells the index which are left. Returns those, unless they are many.
 std::optional<LineIndex::Examples> narrow(LineIndex& index, std::vector<LinesInQuestion>& questions, size_t lineCount, unsigned jobs) {
-    constexpr size_t kFewLines = 64;
+    constexpr size_t kFewLines = 256;
     inParallel(questions.size(), jobs, [&](WorkQueue& queue) {
         std::vector<LineNumber> limits(index.runCount());
         while (const std::optional<size_t> next = queue.next())

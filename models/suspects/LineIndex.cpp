@@ -69,8 +69,7 @@ std::string rarestPiece(std::string_view masked, std::string_view sample) {
     skipSuffix(masked, kCutMark);
     const auto rank = [&](std::string_view piece) {
         size_t uses = piece.empty() ? SIZE_MAX : 0;
-        for (size_t at = sample.find(piece); !piece.empty() && at != std::string_view::npos;
-             at = sample.find(piece, at + 1))
+        for (std::string_view rest = piece.empty() ? "" : after(sample, piece); !rest.empty(); rest = after(rest, piece))
             ++uses;
         return std::pair(uses, SIZE_MAX - piece.size());
     };
@@ -151,12 +150,11 @@ std::map<RunId, FirstLines> LineIndex::hashLines(std::span<const RunId> runs, co
     for (const RunId run : runs)
         found[run];
     const auto makeReader = [&]() -> ArtifactReader {
-        const auto scanner = pieces ? std::make_shared<const Prefilter::Scanner>(*pieces) : nullptr;
-        return [&, scanner, room = size_t{0}](std::span<const RunId> inLog, ArtifactId /*main*/,
+        return [&, room = size_t{0}](std::span<const RunId> inLog, ArtifactId /*main*/,
                                               TextStream& text) mutable {
             RunId current = inLog[0];
             FirstLineFinder finder(m_mostPerRun, room, m_cutARun);
-            forEachMaskedLine(m_collection, inLog, text, {scanner.get(), m_stop}, [&](const MaskedLine& line) {
+            forEachMaskedLine(m_collection, inLog, text, {pieces, m_stop}, [&](const MaskedLine& line) {
                 if (line.run != current)
                     found.at(std::exchange(current, line.run)) =
                         std::exchange(finder, {m_mostPerRun, 0, m_cutARun}).take();

@@ -2,8 +2,8 @@
 
 #include "snapshot/Collection.h"
 #include "suspects/CountedRuns.h"
-#include "suspects/HashIndex.h"
 #include "suspects/LinePlaces.h"
+#include "text/HashIndex.h"
 
 #include <atomic>
 #include <map>

@@ -17,22 +17,9 @@ public:
           m_kept(kept) {}
 
     bool take(Line& line, Interest /*interest*/) override {
-        for (; !m_runs.empty() && m_collection[m_runs[0]].lastLine < line.number; m_next = 0) {
-            m_runs = m_runs.subspan(1);
-            m_results = m_runs.empty() ? TestResults::Range() : m_collection[m_runs[0]].mainResults();
-        }
-        if (m_runs.empty() || line.number < m_collection[m_runs[0]].firstLine)
+        if (line.number >= m_plainUntil && !cutRunnersPart(line))
             return false;
-        while (m_next < m_results.size() && m_results[m_next].line <= line.number)
-            ++m_next;
-        if (m_next > 0 && m_kept != ResultLines::All) {
-            const TestResult& latest = m_results[m_next - 1];
-            if (latest.statusLine == line.number && (m_kept == ResultLines::None || latest.status != Status::Crashed))
-                return false;
-            if (latest.line == line.number)
-                line.text = outputOnFirstLine(latest, line.text);
-        }
-        if (line.text.empty() || line.text.starts_with(repeatlog::kMark))
+        if (line.text.empty() || skipPrefix(line.text, repeatlog::kMark))
             return false;
         constexpr size_t kLongest = 400;
         std::string_view masked = maskLine(line.text.substr(0, kLongest), m_buffer);
@@ -44,12 +31,36 @@ public:
     }
 
 private:
+    /// Moves on to the line's run and result. False if the line is in no run, or all the runner's.
+    bool cutRunnersPart(Line& line) {
+        for (; !m_runs.empty() && m_collection[m_runs[0]].lastLine < line.number; m_next = 0) {
+            m_runs = m_runs.subspan(1);
+            m_results = m_runs.empty() ? TestResults::Range() : m_collection[m_runs[0]].mainResults();
+        }
+        if (m_runs.empty() || line.number < m_collection[m_runs[0]].firstLine)
+            return false;
+        while (m_next < m_results.size() && m_results[m_next].line <= line.number)
+            ++m_next;
+        m_plainUntil = std::min(m_collection[m_runs[0]].lastLine, m_next < m_results.size() ? m_results[m_next].line : kLastLine);
+        if (m_next == 0 || m_kept == ResultLines::All)
+            return true;
+        const TestResult& latest = m_results[m_next - 1];
+        for (const LineNumber own : {latest.line, latest.statusLine})
+            m_plainUntil = own >= line.number ? std::min(m_plainUntil, own) : m_plainUntil;
+        if (latest.statusLine == line.number && (m_kept == ResultLines::None || latest.status != Status::Crashed))
+            return false;
+        if (latest.line == line.number)
+            line.text = outputOnFirstLine(latest, line.text);
+        return true;
+    }
+
     const Collection& m_collection;
     std::span<const RunId> m_runs;
     TestResults::Range m_results; ///< of the first of those
     const std::function<void(const MaskedLine&)>& m_visit;
     ResultLines m_kept;
     size_t m_next = 0; ///< the first result that begins after the current line
+    LineNumber m_plainUntil = 0; ///< the lines before it are in the same run, and none is a result's
     std::string m_buffer;
     std::string m_cutLine;
 };
@@ -58,7 +69,7 @@ private:
 
 void forEachMaskedLine(const Collection& collection, std::span<const RunId> runs, TextStream& text,
                        const MaskingOptions& options, const std::function<void(const MaskedLine&)>& visit) {
-    const ReadOptions reading{.prefixes = collection.rules.prefixes, .scanner = options.scanner, .stop = options.stop};
+    const ReadOptions reading{.prefixes = collection.rules.prefixes, .prefilter = options.prefilter, .stop = options.stop};
     Masker masker(collection, runs, options.results, visit);
     try {
         LineReader(text, reading).read(masker);

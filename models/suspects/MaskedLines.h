@@ -24,7 +24,7 @@ struct MaskedLine {
 enum class ResultLines : uint8_t { None, Deaths, All };
 
 struct MaskingOptions {
-    const Prefilter::Scanner* scanner = nullptr; ///< if set, lines in which it finds nothing may be left out
+    const Prefilter* prefilter = nullptr; ///< if set, lines in which it finds nothing may be left out
     std::stop_token stop;
     ResultLines results = ResultLines::None;
 };

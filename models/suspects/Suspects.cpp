@@ -1,6 +1,6 @@
 #include "suspects/Suspects.h"
 
-#include "snapshot/Parallel.h"
+#include "run/Parallel.h"
 #include "suspects/Candidates.h"
 #include "suspects/Choice.h"
 #include "suspects/LineCandidates.h"

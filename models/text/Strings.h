@@ -56,16 +56,21 @@ constexpr size_t indentOf(std::string_view text) {
     return text.size() - trimLeft(text).size();
 }
 
+/// The first byte mostly settles it, without a call.
+[[gnu::always_inline]] constexpr bool isSameAt(const char* bytes, std::string_view part) {
+    return part.empty() || (bytes[0] == part[0] && std::char_traits<char>::compare(bytes, part.data(), part.size()) == 0);
+}
+
 /// Removes `prefix` from `text` if it is there.
 [[gnu::always_inline]] constexpr bool skipPrefix(std::string_view& text, std::string_view prefix) {
-    if (text.size() < prefix.size() || std::char_traits<char>::compare(text.data(), prefix.data(), prefix.size()) != 0)
+    if (text.size() < prefix.size() || !isSameAt(text.data(), prefix))
         return false;
     text.remove_prefix(prefix.size());
     return true;
 }
 
-constexpr bool skipSuffix(std::string_view& text, std::string_view suffix) {
-    if (!text.ends_with(suffix))
+[[gnu::always_inline]] constexpr bool skipSuffix(std::string_view& text, std::string_view suffix) {
+    if (text.size() < suffix.size() || !isSameAt(text.data() + text.size() - suffix.size(), suffix))
         return false;
     text.remove_suffix(suffix.size());
     return true;
@@ -94,7 +99,7 @@ constexpr std::string_view after(std::string_view text, std::string_view separat
 
 /// All of `text` if `separator` is not in it.
 constexpr std::string_view afterLast(std::string_view text, std::string_view separator) {
-    const size_t at = text.rfind(separator);
+    const size_t at = separator.size() == 1 ? text.rfind(separator[0]) : text.rfind(separator);
     return at == std::string_view::npos ? text : text.substr(at + separator.size());
 }
 

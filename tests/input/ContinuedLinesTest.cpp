@@ -23,9 +23,8 @@ QStringList linesWith(const std::string& trigger, std::string_view log, size_t c
     PeekStream peek(stream);
     TextStream text(peek);
     const Prefilter prefilter({{trigger, 1}});
-    const Prefilter::Scanner scanner(prefilter);
     const std::vector<Pattern> prefixes;
-    const ReadOptions options{.prefixes = prefixes, .scanner = &scanner, .chunkBytes = chunkBytes};
+    const ReadOptions options{.prefixes = prefixes, .prefilter = &prefilter, .chunkBytes = chunkBytes};
     Collector collector;
     LineReader(text, options).read(collector);
     return collector.lines;

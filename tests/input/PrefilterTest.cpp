@@ -39,7 +39,7 @@ private slots:
                     interest |= line.find(trigger.literal) != std::string::npos ? trigger.interest : 0;
             }
             std::vector<Prefilter::Hit> hits;
-            Prefilter::Scanner(prefilter, round % 100 == 0).scan(text, hits);
+            prefilter.scan(text, hits);
             QVERIFY(std::ranges::is_sorted(hits, {}, &Prefilter::Hit::end));
             std::vector<Interest> found(expected.size());
             for (const Prefilter::Hit& hit : hits)

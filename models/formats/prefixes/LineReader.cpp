@@ -3,6 +3,7 @@
 #include "formats/prefixes/SpelledColours.h"
 #include "input/ColourCodes.h"
 #include "input/Escapes.h"
+#include "input/Turns.h"
 #include "text/ByteBlock.h"
 #include "text/Strings.h"
 
@@ -28,58 +29,84 @@ LineReader::LineReader(TextStream& text, const ReadOptions& options)
     : m_options(options), m_chunks(text, options.chunkBytes), m_prefixes(text.head(), options.prefixes) {}
 
 void LineReader::read(LineSink& sink) {
+    constexpr size_t kChunksBeforeSharing = 8; // a shorter log is not worth a thread
     m_sink = &sink;
-    while (const std::optional<Chunk> chunk = nextChunk()) {
-        if (m_options.stop.stop_requested())
-            return;
-        if (m_landmarks.empty() || chunk->offset - m_landmarks.back().offset >= ChunkReader::kDefaultBytes / 2)
-            m_landmarks.push_back({lineAfter(m_continued.linesHeld()), chunk->offset});
-        // Before the scan, since an escape can stand inside a trigger.
-        std::string_view text = chunk->text;
-        if (mayHaveCodes(text)) {
-            text = withoutSpelledColours(text, m_uncoloured);
-            text = hasEscapes(text) ? stripEscapes(text, m_stripped) : text;
+    std::array<Piece, 2> pieces;
+    const bool shares = m_options.usesTwoThreads && !m_prefixes.splitsLines();
+    for (size_t count = 1; fetch(pieces[0]); ++count) {
+        prepare(pieces[0]);
+        finish(pieces[0]);
+        if (shares && count == kChunksBeforeSharing) {
+            m_chunks.keepTwoChunks();
+            inTurns({[&](size_t lane) { return fetch(pieces[lane]); }, [&](size_t lane) { prepare(pieces[lane]); },
+                     [&](size_t lane) { finish(pieces[lane]); }});
+            break;
         }
-        readChunk(m_prefixes.splitsLines() ? m_continued.join(text) : text);
-        if (m_options.onBytesRead)
-            m_options.onBytesRead(chunk->text.size());
     }
-    readChunk(m_continued.finish());
+    if (m_options.stop.stop_requested())
+        return;
+    pieces[0].text = m_continued.finish();
+    scan(pieces[0]);
+    readText(pieces[0]);
     m_stream.reset();
+    if (m_breakage)
+        throw InputError(*m_breakage);
 }
 
-std::optional<Chunk> LineReader::nextChunk() {
+bool LineReader::fetch(Piece& piece) {
     try {
-        return m_chunks.next();
-    } catch (const InputError&) {
-        readChunk(m_continued.finish());
-        m_stream.reset();
-        throw;
+        const std::optional<Chunk> chunk = m_chunks.next();
+        piece.chunk = chunk.value_or(Chunk());
+        return chunk && !m_options.stop.stop_requested();
+    } catch (const InputError& error) {
+        m_breakage = error.what();
+        return false;
     }
+}
+
+void LineReader::prepare(Piece& piece) {
+    // Before the scan, since an escape can stand inside a trigger.
+    std::string_view text = piece.chunk.text;
+    if (mayHaveCodes(text)) {
+        text = withoutSpelledColours(text, piece.uncoloured);
+        text = hasEscapes(text) ? stripEscapes(text, piece.stripped) : text;
+    }
+    piece.linesHeld = m_continued.linesHeld();
+    piece.text = m_prefixes.splitsLines() ? m_continued.join(text) : text;
+    scan(piece);
+}
+
+void LineReader::scan(Piece& piece) const {
+    if (m_options.prefilter)
+        m_options.prefilter->scan(piece.text, piece.hits);
+}
+
+void LineReader::finish(const Piece& piece) {
+    if (m_landmarks.empty() || piece.chunk.offset - m_landmarks.back().offset >= ChunkReader::kDefaultBytes / 2)
+        m_landmarks.push_back({lineAfter(piece.linesHeld), piece.chunk.offset});
+    readText(piece);
+    if (m_options.onBytesRead)
+        m_options.onBytesRead(piece.chunk.text.size());
 }
 
 LineNumber LineReader::lineAfter(size_t lines) const {
     return static_cast<LineNumber>(std::min<uint64_t>(m_nextLine + lines, kLastLine - 1));
 }
 
-void LineReader::readChunk(std::string_view text) {
-    readLines(text);
+void LineReader::readText(const Piece& piece) {
+    readLines(piece.text, piece.hits);
     if (m_history.size() > kHistoryBytes)
         m_history.erase(0, m_history.size() - kHistoryBytes);
-    m_history += tailOf(text, kHistoryBytes);
+    m_history += tailOf(piece.text, kHistoryBytes);
     m_chunkSoFar = {};
 }
 
-void LineReader::readLines(std::string_view text) {
-    const bool filters = m_options.scanner && !text.empty();
-    const Interest always = filters ? m_options.untriggered : kEveryone;
-    m_hits.clear();
-    if (filters)
-        m_options.scanner->scan(text, m_hits);
-    auto hit = m_hits.cbegin();
+void LineReader::readLines(std::string_view text, std::span<const Prefilter::Hit> hits) {
+    const Interest always = m_options.prefilter ? m_options.untriggered : kEveryone;
+    auto hit = hits.begin();
     for (size_t start = 0; start < text.size();) {
         if (!m_wantsNext && always == 0) {
-            const size_t goal = hit == m_hits.cend() ? text.size() : hit->end - 1;
+            const size_t goal = hit == hits.end() ? text.size() : hit->end - 1;
             if (const void* last = ::memrchr(text.data() + start, '\n', goal - start)) {
                 const auto skipTo = static_cast<size_t>(static_cast<const char*>(last) - text.data()) + 1;
                 m_nextLine = lineAfter(countLineFeeds(text.substr(start, skipTo - start)));
@@ -95,7 +122,7 @@ void LineReader::readLines(std::string_view text) {
         if (!isPlain)
             end = text.find('\n', end);
         Interest interest = always;
-        for (; hit != m_hits.cend() && hit->end <= end + 1; ++hit)
+        for (; hit != hits.end() && hit->end <= end + 1; ++hit)
             interest |= hit->interest;
         m_chunkSoFar = text.substr(0, start);
         const std::string_view raw(text.data() + start, end - start);

@@ -23,11 +23,12 @@ public:
 
 struct ReadOptions {
     const std::vector<Pattern>& prefixes;
-    const Prefilter::Scanner* scanner = nullptr; ///< without one, every line is of interest to everyone
+    const Prefilter* prefilter = nullptr; ///< without one, every line is of interest to everyone
     Interest untriggered = 0;                    ///< those who want every line
     size_t chunkBytes = ChunkReader::kDefaultBytes;
     std::stop_token stop;
     std::function<void(size_t)> onBytesRead;
+    bool usesTwoThreads = false; ///< for a long log; the sink is then called by either, one at a time
 };
 
 /// Turns a log's text into Lines. One scan of each chunk finds the lines that hold a trigger; only those, and the
@@ -49,9 +50,22 @@ public:
     bool cutALine() const { return m_chunks.cutALine(); }
 
 private:
-    std::optional<Chunk> nextChunk();
-    void readChunk(std::string_view text);
-    void readLines(std::string_view text);
+    /// A chunk on its way to the sink. Two threads must not share a line of the processor's cache.
+    struct alignas(64) Piece {
+        Chunk chunk;
+        size_t linesHeld = 0;  ///< of earlier chunks, to be continued
+        std::string_view text; ///< without escapes
+        std::vector<Prefilter::Hit> hits;
+        std::string uncoloured;
+        std::string stripped;
+    };
+
+    bool fetch(Piece& piece);
+    void prepare(Piece& piece);
+    void scan(Piece& piece) const;
+    void finish(const Piece& piece);
+    void readText(const Piece& piece);
+    void readLines(std::string_view text, std::span<const Prefilter::Hit> hits);
     void deliver(std::string_view text, Interest interest);
     /// Of a line between CRs, or a whole one. The stream and the stamp hold for the parts that follow.
     void deliverPart(Line& line, Interest interest);
@@ -65,9 +79,7 @@ private:
     bool m_wantsNext = false;
     LineNumber m_nextLine = 1;
     std::vector<Landmark> m_landmarks;
-    std::vector<Prefilter::Hit> m_hits;
-    std::string m_uncoloured;
-    std::string m_stripped;
+    std::optional<std::string> m_breakage; ///< why the stream broke off
     std::string m_unlinked;
     GoEvents m_goEvents;
     std::string m_history;                    ///< the end of the earlier chunks

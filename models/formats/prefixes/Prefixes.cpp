@@ -3,6 +3,7 @@
 #include "formats/prefixes/Loggers.h"
 #include "formats/prefixes/TaskTags.h"
 #include "formats/prefixes/TimeShapes.h"
+#include "input/ColourCodes.h"
 #include "input/Escapes.h"
 #include "text/ByteBlock.h"
 #include "text/Strings.h"
@@ -204,7 +205,7 @@ std::optional<int64_t> takeLineNumber(std::string_view& text) {
 
 Prefixes::Prefixes(std::string_view head, const std::vector<Pattern>& custom) : m_custom(custom) {
     std::string stripped;
-    if (hasEscapes(head)) {
+    if (mayHaveCodes(head) && hasEscapes(head)) {
         // Buildkite: ESC _bk;t=1900000000000 BEL
         std::string_view millis = after(head, "\x1b_bk;t=");
         if (const auto value = toNumber(takeDigits(millis)); value && *value < int64_t{1} << 42)
@@ -233,7 +234,7 @@ void Prefixes::judgePasting(const std::vector<std::string_view>& lines) {
                           skipSpaces(line, m_outerIndent);
                           return skipJobAndStep(line);
                       });
-    m_rankHasGap = !::memmem(whole.begin(), whole.size(), "[rank", 5) || std::ranges::none_of(lines, hasTightRank);
+    m_rankHasGap = !contains(whole, "[rank") || std::ranges::none_of(lines, hasTightRank);
     m_splitsLines = std::ranges::any_of(lines, [](std::string_view line) { return !fromGitLabStream(line).empty(); });
 
     // Line numbers rise by small steps. CTest's and srun's repeat, and a backtrace's start at 0.
@@ -292,7 +293,7 @@ void Prefixes::peel(Line& line) const {
     if (m_hasJobAndStep)
         skipJobAndStep(line.text);
     constexpr int kMostPrefixes = 8;
-    for (int i = 0; i < kMostPrefixes && !line.text.empty() && (peelCustom(line) || peelOne(line)); ++i) {
+    for (int i = 0; i < kMostPrefixes && !line.text.empty() && ((!m_custom.empty() && peelCustom(line)) || peelOne(line)); ++i) {
     }
     skipSpaces(line.text, m_innerIndent);
 }

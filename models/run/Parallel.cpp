@@ -1,4 +1,4 @@
-#include "snapshot/Parallel.h"
+#include "run/Parallel.h"
 
 #include <algorithm>
 #include <mutex>
