@@ -50,6 +50,7 @@ void addOutputOptions(CLI::App& command, OutputOptions& output, InputOptions& in
                       "Without it, the ending of -o decides; otherwise text");
     command.add_option("-o,--output", output.file, "Write here, not to standard output")->type_name("FILE");
     command.add_option("--markdown-limit", output.markdownLimit, "Keep markdown under N characters; 0 for no limit")
+        ->check(CLI::Range(int64_t{0}, int64_t{INT64_MAX}).description(""))
         ->type_name("N")
         ->capture_default_str();
     addReadingOptions(command, input);
@@ -81,6 +82,7 @@ void addTrialOptions(CLI::App& command, TrialOptions& options) {
     addCount(command, "-j,--jobs", options.jobs, "Run N trials at a time; by default one, or 32 on Slurm", 1024);
     command.add_option("--timeout", options.timeoutSeconds, "End a trial and its children after this long")
         ->check(CLI::Range(0.001, 1e8).description(""))
+        ->check([](const std::string& text) { return containsIgnoringCase(text, "nan") ? text + " is no number" : ""; })
         ->type_name("SECONDS");
     command.add_flag("--stacks", options.takesStacks, "Write the stacks of a crash or a hang into the log");
     command.add_flag("--pty", options.usesTerminal, "Give the command a terminal, so that it holds no lines back");

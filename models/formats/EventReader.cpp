@@ -26,8 +26,7 @@ const Profile* profileOfReport(std::string_view head) {
 } // namespace
 
 EventReader::EventReader(const Grammar& grammar, NameCache& names, ParseOptions options)
-    : m_grammar(grammar), m_names(names),
-      m_options(std::move(options)) {}
+    : m_grammar(grammar), m_names(names), m_options(std::move(options)) {}
 
 ParsedLog EventReader::read(TextStream& text) {
     const ReadOptions options{m_grammar.rules().prefixes,
@@ -35,7 +34,8 @@ ParsedLog EventReader::read(TextStream& text) {
                               m_grammar.untriggered(),
                               m_options.chunkBytes,
                               m_options.stop,
-                              m_options.onBytesRead, m_options.hasSpareProcessor};
+                              m_options.onBytesRead,
+                              m_options.hasSpareProcessor};
     LineReader reader(text, options);
     EventWriter events(
         m_names, [&reader](LineNumber after) { return reader.linesBefore(after); }, m_grammar.usersFrames());

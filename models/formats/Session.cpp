@@ -64,8 +64,8 @@ void Session::setStatus(Row row, Status status) {
     addRow(test, m_events.line().number);
 }
 
-[[gnu::flatten]] std::optional<Row> Session::finish(std::string_view test, Status status, std::optional<Duration> duration,
-                                   LineNumber line) {
+[[gnu::flatten]] std::optional<Row> Session::finish(std::string_view test, Status status,
+                                                    std::optional<Duration> duration, LineNumber line) {
     m_events.noteProgress(*this, line == 0);
     if (line == 0)
         line = m_events.line().number;

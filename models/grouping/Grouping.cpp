@@ -10,10 +10,6 @@
 namespace flakescope {
 namespace {
 
-const Incident& incidentAt(std::span<const AnalysedRun> runs, IncidentRef ref) {
-    return runs[ref.run.value()].incidents[ref.index];
-}
-
 void describe(Group& group, std::span<const AnalysedRun> runs) {
     std::ranges::sort(group.incidents);
     const TestName test = incidentAt(runs, group.incidents[0]).test;

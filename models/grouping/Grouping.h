@@ -8,6 +8,10 @@
 
 namespace flakescope {
 
+inline const Incident& incidentAt(std::span<const AnalysedRun> runs, IncidentRef ref) {
+    return runs[ref.run.value()].incidents[ref.index];
+}
+
 /// The incidents that look like one bug: those of a set of fingerprints, which the evidence or the user joined.
 struct Group {
     std::string id;                    ///< the one that is shown; it is among `ids`

@@ -15,10 +15,6 @@ constexpr size_t kLongestCause = 70;
 constexpr size_t kLongestPlace = 80;
 constexpr size_t kLongestError = 100; // its title has no place
 
-const Incident& incidentAt(std::span<const AnalysedRun> runs, IncidentRef ref) {
-    return runs[ref.run.value()].incidents[ref.index];
-}
-
 /// The last two parts of a qualified name.
 std::string_view shortFunction(std::string_view name) {
     const std::string_view separator = contains(name, "::") ? "::" : ".";

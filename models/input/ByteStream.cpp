@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <system_error>
 #include <unistd.h>
+#include <utility>
 
 namespace flakescope {
 
@@ -25,6 +26,7 @@ std::shared_ptr<File> File::open(const std::string& path) {
     struct stat status{};
     if (::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
         throw InputError("skipped: not a regular file");
+    file->m_sizeAtOpening = static_cast<uint64_t>(status.st_size);
     return file;
 }
 
@@ -48,8 +50,9 @@ File::~File() {
 }
 
 size_t File::read(std::span<char> into) {
-    const size_t count = readAt(m_position, into);
+    const size_t count = std::exchange(m_isAtEnd, false) ? 0 : readAt(m_position, into);
     m_position += count;
+    m_isAtEnd = count > 0 && count < into.size() && m_position == m_sizeAtOpening;
     return count;
 }
 

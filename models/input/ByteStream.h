@@ -55,6 +55,8 @@ public:
 private:
     int m_descriptor;
     uint64_t m_position = 0;
+    uint64_t m_sizeAtOpening = 0;
+    bool m_isAtEnd = false;     ///< the last read showed it, which spares thousands of small logs a system call each
     std::string m_writeFailure; ///< of a temporary file, whose folder is at fault and not the input
 };
 

@@ -41,7 +41,7 @@ private:
     std::unique_ptr<Buffer, void (*)(Buffer*)> m_buffer;
     std::unique_ptr<Buffer, void (*)(Buffer*)> m_otherBuffer{nullptr, nullptr}; ///< if two chunks are kept
     bool m_isBufferHandedOut = false;
-    std::string m_partial;      ///< the line that the last read ended in
+    std::string m_partial;                  ///< the line that the last read ended in
     std::array<std::string, 2> m_longLines; ///< the last two returned lines that were too long for the buffer
     size_t m_longLineCount = 0;
     std::string_view m_waiting; ///< read, and not yet returned

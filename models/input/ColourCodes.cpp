@@ -88,13 +88,15 @@ private:
 [[gnu::target("avx2")]] bool findSignsByAvx2(std::string_view text) {
     constexpr size_t kStride = 512;
     // By its low four bits, the one byte of ASCII that could be a sign.
-    const __m256i signs = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, '\x1b', 0, 0, '^', 0));
+    const __m256i signs =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, '\x1b', 0, 0, '^', 0));
     for (; text.size() >= kStride; text.remove_prefix(kStride)) {
         __m256i found = _mm256_setzero_si256();
 #pragma GCC unroll 16
         for (size_t at = 0; at < kStride; at += sizeof found) {
             const __m256i bytes = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(text.data() + at));
-            found |= _mm256_cmpeq_epi8(_mm256_shuffle_epi8(signs, bytes), bytes) | _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\xa0'));
+            found |= _mm256_cmpeq_epi8(_mm256_shuffle_epi8(signs, bytes), bytes) |
+                     _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\xa0'));
         }
         if (_mm256_movemask_epi8(found) != 0)
             return true;

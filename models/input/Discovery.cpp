@@ -140,7 +140,8 @@ private:
         std::vector<Look> looks;
         for (size_t i = 0; i < entries.size() && !m_stop.stop_requested(); ++i) {
             if (i % kLooksAtOnce == 0)
-                looks = lookAt(folder.get(), std::span(entries).subspan(i, std::min(kLooksAtOnce, entries.size() - i)), m_jobs);
+                looks = lookAt(folder.get(), std::span(entries).subspan(i, std::min(kLooksAtOnce, entries.size() - i)),
+                               m_jobs);
             const std::string& name = entries[i].second;
             const auto& [status, error] = looks[i % kLooksAtOnce];
             std::string path = relative + name;

@@ -82,7 +82,8 @@ std::array<Choice, kGramBytes> rarestGrams(std::string_view literal, const std::
         const auto context = std::max_element(ofContexts.begin() + (at - std::min(at, kAround)),
                                               ofContexts.begin() + std::min<ptrdiff_t>(at + 1, std::ssize(ofContexts)));
         const bool hasNeighbours = at > 0 && at + kGramBytes < literal.size();
-        const uint32_t rarity = *context + rarityOf(literal.substr(at, kGramBytes), usesByHash) * (hasNeighbours ? 2 : 1);
+        const uint32_t rarity =
+            *context + rarityOf(literal.substr(at, kGramBytes), usesByHash) * (hasNeighbours ? 2 : 1);
         if (rarity >= bestRarities[at % kGramBytes]) {
             bestRarities[at % kGramBytes] = rarity;
             best[at % kGramBytes] = {at, static_cast<uint32_t>(context - ofContexts.begin())};
@@ -106,7 +107,8 @@ uint16_t* sieveGramsPlainly(const uint32_t* neighbours, const char* text, size_t
 }
 
 #ifdef __x86_64__
-[[gnu::target("avx2,popcnt")]] uint16_t* sieveGramsByAvx2(const uint32_t* neighbours, const char* text, size_t start, uint16_t* passed) {
+[[gnu::target("avx2,popcnt")]] uint16_t* sieveGramsByAvx2(const uint32_t* neighbours, const char* text, size_t start,
+                                                          uint16_t* passed) {
     const char* const block = text + start;
     using Lanes [[gnu::vector_size(32)]] = uint32_t;
     alignas(Lanes) std::array<uint32_t, kProbes> entries; // at first their hashes
@@ -147,7 +149,8 @@ uint16_t* sieveGramsPlainly(const uint32_t* neighbours, const char* text, size_t
 }
 #endif
 
-uint16_t* sieveGrams([[maybe_unused]] Instructions instructions, const uint32_t* neighbours, const char* text, size_t start, uint16_t* passed) {
+uint16_t* sieveGrams([[maybe_unused]] Instructions instructions, const uint32_t* neighbours, const char* text,
+                     size_t start, uint16_t* passed) {
 #ifdef __x86_64__
     if (instructions != Instructions::Plain)
         return sieveGramsByAvx2(neighbours, text, start, passed);

@@ -34,8 +34,8 @@ private:
     /// half for those of the byte after.
     std::vector<uint32_t> m_neighbours;
     std::vector<uint64_t> m_contexts; ///< a bit by the hash of seven bytes that hold a gram
-    std::vector<Gram> m_grams;       ///< by hash
-    std::vector<uint32_t> m_firstOf; ///< by hash, in m_grams
+    std::vector<Gram> m_grams;        ///< by hash
+    std::vector<uint32_t> m_firstOf;  ///< by hash, in m_grams
 };
 
 } // namespace flakescope

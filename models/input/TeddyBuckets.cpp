@@ -64,7 +64,8 @@ struct Nibbles {
     double chanceToPass() const {
         // A log can have one of these on each line, which the shares of their bytes do not show.
         constexpr auto kCommon = std::to_array<std::string_view>(
-            {"DEBU", "EBUG", "INFO", "WARN", "TRAC", "http", "RUN ", "ok 0", "ok 1", "k 1.", ".py:", "java", "....", "uld ", "ted ", "ded ", "ing "}); // "took 0.2 s"
+            {"DEBU", "EBUG", "INFO", "WARN", "TRAC", "http", "RUN ", "ok 0", "ok 1", "k 1.", ".py:", "java", "....",
+             "uld ", "ted ", "ded ", "ing "}); // "took 0.2 s"
         constexpr double kShareOfCommon = 1e-3;
         double chance = 1;
         for (size_t i = 0; i < kWindow; ++i) {

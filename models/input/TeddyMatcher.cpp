@@ -55,10 +55,11 @@ void sievePlainly(const Tables& tables, const char* text, size_t steps, Candidat
         for (size_t i = 0; i < TeddyMatcher::kWindow; ++i) {
             const __m256i bytes = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(text + half * kStep / 2 + i));
             // The first bars nothing for a byte above ASCII, which is rare enough.
-            barred |= _mm256_shuffle_epi8(low[i], bytes) |
-                      _mm256_shuffle_epi8(high[i], _mm256_srli_epi16(bytes, 4) & nibble);
+            barred |=
+                _mm256_shuffle_epi8(low[i], bytes) | _mm256_shuffle_epi8(high[i], _mm256_srli_epi16(bytes, 4) & nibble);
         }
-        const auto positions = ~static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(barred, _mm256_set1_epi8(-1))));
+        const auto positions =
+            ~static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(barred, _mm256_set1_epi8(-1))));
         std::memcpy(reinterpret_cast<char*>(found.data()) + half * sizeof positions, &positions, sizeof positions);
     }
 }

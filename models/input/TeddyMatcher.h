@@ -8,9 +8,9 @@
 
 namespace flakescope {
 
-/// Finds a few dozen literals of any length. They are dealt into eight buckets, and tables say for each of four bytes in
-/// a row which buckets it could belong to. This is the Teddy algorithm, as in Hyperscan, but it looks for the part of each
-/// literal that logs have least, and not for its end.
+/// Finds a few dozen literals of any length. They are dealt into eight buckets, and tables say for each of four bytes
+/// in a row which buckets it could belong to. This is the Teddy algorithm, as in Hyperscan, but it looks for the part
+/// of each literal that logs have least, and not for its end.
 class TeddyMatcher {
 public:
     static constexpr size_t kMostLiterals = 64;

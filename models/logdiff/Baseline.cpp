@@ -28,12 +28,9 @@ struct Distance {
     auto operator<=>(const Distance&) const = default;
 };
 
-std::string_view runnerOf(const Run& run) {
-    return run.sessions.empty() ? std::string_view() : run.sessions[0].runner;
-}
-
 Distance distanceOf(const AnalysedRun& run, const AnalysedRun& bad) {
-    Distance distance{{.isReport = run.isReport() != bad.isReport(), .hasOtherRunner = runnerOf(run) != runnerOf(bad)}};
+    Distance distance{
+        {.isReport = run.isReport() != bad.isReport(), .hasOtherRunner = run.firstRunner() != bad.firstRunner()}};
     for (const auto& [name, value] : bad.facets) {
         const FacetRole role = roleOf(name);
         if (!isPerRun(role) && run.facet(name) != value)

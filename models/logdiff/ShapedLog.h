@@ -1,8 +1,8 @@
 #pragma once
 
 #include "logdiff/LogDiff.h"
-#include "text/HashIndex.h"
 #include "suspects/MaskedLines.h"
+#include "text/HashIndex.h"
 
 namespace flakescope {
 

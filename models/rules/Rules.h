@@ -19,7 +19,6 @@ struct FrameRules {
 };
 
 enum class SplitBy : uint8_t { Test, Signal, Message, Caller };
-inline constexpr std::array<SplitBy, 4> kSplits{SplitBy::Test, SplitBy::Signal, SplitBy::Message, SplitBy::Caller};
 std::string_view nameOf(SplitBy split);
 
 /// An edit of the groups. Edits apply in order, so a later one can name what an earlier one made.

@@ -93,6 +93,8 @@ struct Run {
     }
     /// Whether it is one of several sessions that a log was split into.
     bool isSplitOff() const { return firstLine != 1 || lastLine != kLastLine; }
+    /// Empty without a session.
+    std::string_view firstRunner() const { return sessions.empty() ? std::string_view() : sessions[0].runner; }
     bool logNamesPasses() const { return std::ranges::all_of(sessions, &SessionInfo::namesPasses); }
 };
 

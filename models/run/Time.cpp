@@ -58,7 +58,8 @@ std::optional<Time> makeTime(int year, int month, int day, int hour, int minute,
     return sys_days(date) + hours(hour) + minutes(minute) + seconds(second);
 }
 
-std::optional<Duration> parseClock(std::string_view text) {
+// It runs for every test of a log with times.
+[[gnu::flatten]] std::optional<Duration> parseClock(std::string_view text) {
     const int hour = digitsAt(text, 0, 2);
     const int minute = digitsAt(text, 3, 2);
     const int second = digitsAt(text, 6, 2);

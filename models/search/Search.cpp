@@ -85,7 +85,8 @@ void searchExcerpts(const Run& run, RunId id, const Query& query, std::span<RunH
 
 Query::Query(std::string text, Syntax syntax)
     : m_text(std::move(text)), m_syntax(syntax),
-      m_pattern(Pattern::ofUser((ignoresCase() ? "(?mi)" : "(?m)") + (syntax == Syntax::Plain ? Pattern::quote(m_text) : m_text))) {}
+      m_pattern(Pattern::ofUser((ignoresCase() ? "(?mi)" : "(?m)") +
+                                (syntax == Syntax::Plain ? Pattern::quote(m_text) : m_text))) {}
 
 bool Query::ignoresCase() const {
     for (size_t i = 0; i < m_text.size(); ++i) {

@@ -1,7 +1,7 @@
 #include "snapshot/Collection.h"
 
-#include "snapshot/NameFacets.h"
 #include "run/Parallel.h"
+#include "snapshot/NameFacets.h"
 #include "stats/Denominator.h"
 #include "text/Strings.h"
 

@@ -5,10 +5,10 @@
 #include "input/LogFiles.h"
 #include "input/Writers.h"
 #include "run/Limits.h"
+#include "run/Parallel.h"
 #include "snapshot/Combine.h"
 #include "snapshot/Gather.h"
 #include "snapshot/Histories.h"
-#include "run/Parallel.h"
 #include "snapshot/UnderWay.h"
 #include "symbols/Symbolise.h"
 #include "text/Strings.h"
@@ -175,8 +175,8 @@ std::shared_ptr<const Collection> loadAll(const std::vector<std::string>& paths,
     auto collection = std::make_shared<Collection>();
     collection->paths = paths;
     collection->isSplit = options.splitSessions;
-    Discovery found =
-        discover(paths, options.excludes, stop, openLogs == OpenLogs::HoldBack ? Pipes::Follow : Pipes::ReadToEnd, options.jobs);
+    Discovery found = discover(paths, options.excludes, stop,
+                               openLogs == OpenLogs::HoldBack ? Pipes::Follow : Pipes::ReadToEnd, options.jobs);
     collection->problems = std::move(found.problems);
     addRules(*collection, found.rulesFiles, options.rules);
 

@@ -1,8 +1,8 @@
 #include "snapshot/NameFacets.h"
 
 #include "history/History.h"
-#include "snapshot/NameTime.h"
 #include "run/Parallel.h"
+#include "snapshot/NameTime.h"
 #include "text/Strings.h"
 
 #include <algorithm>

@@ -56,7 +56,8 @@ private:
 };
 
 /// The best split starts at a hit. Returns its likelihood and how many hits come before it.
-std::pair<double, uint32_t> scanSplits(std::span<const uint32_t> hits, uint32_t tries, const Likelihoods& logLikelihood) {
+std::pair<double, uint32_t> scanSplits(std::span<const uint32_t> hits, uint32_t tries,
+                                       const Likelihoods& logLikelihood) {
     std::pair<double, uint32_t> best{-INFINITY, 0};
     for (uint32_t before = 0; before < hits.size(); ++before) {
         const size_t after = hits.size() - before;

@@ -200,7 +200,7 @@ std::vector<GroupTally> tallyGroups(std::span<const AnalysedRun> runs, std::span
         }
         std::map<std::string_view, std::pair<TestName, uint32_t>> struck;
         for (const IncidentRef ref : tally.occurrences) {
-            const TestName test = runs[ref.run.value()].incidents[ref.index].test;
+            const TestName test = incidentAt(runs, ref).test;
             struck[test.text()] = {test, struck[test.text()].second + 1};
         }
         for (const auto& [name, entry] : struck)

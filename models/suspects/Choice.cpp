@@ -15,7 +15,8 @@ class Strata {
 public:
     Strata(const CountedRuns& counted, const ComparedRuns& compared, const std::vector<const Candidate*>& named)
         : m_counted(counted), m_compared(compared), m_ranges(compared.everyone()), m_indexes(counted.size(), kNone),
-          m_strata(m_ranges.size()), m_totals{{static_cast<uint32_t>(compared.hits.size()), static_cast<uint32_t>(m_ranges.size())}} {
+          m_strata(m_ranges.size()),
+          m_totals{{static_cast<uint32_t>(compared.hits.size()), static_cast<uint32_t>(m_ranges.size())}} {
         for (uint32_t i = 0; i < m_ranges.size(); ++i)
             m_indexes[m_ranges[i].position] = i;
         for (const Candidate* candidate : named)
@@ -117,7 +118,8 @@ GroupSuspects chooseSuspects(const CountedRuns& counted, const ComparedRuns& com
         const bool standsAlone = candidate.kind == SuspectKind::Onset && !orderIsOnlyByName;
         if (!standsAlone && (i >= kMostCandidates || hasMore))
             continue;
-        if (const ComparedRuns& own = candidate.compared ? *candidate.compared : compared; !strata || !strata->areOf(own))
+        if (const ComparedRuns& own = candidate.compared ? *candidate.compared : compared;
+            !strata || !strata->areOf(own))
             strata.emplace(counted, own, named);
         if (!named.empty() && !standsAlone && strata->pOf(candidate) > candidate.alpha)
             continue;

@@ -81,15 +81,6 @@ void CountedRuns::visitLastAttempts(TestName test, Visit visit) const {
     }
 }
 
-size_t CountedRuns::countReaching(std::span<const TestName> tests) const {
-    std::vector<bool> reaches(size());
-    for (const uint32_t position : m_nameless)
-        reaches[position] = true;
-    for (const TestName test : tests)
-        visitLastAttempts(test, [&](uint32_t position, AttemptRef /*last*/) { reaches[position] = true; });
-    return static_cast<size_t>(std::ranges::count(reaches, true));
-}
-
 LineNumber CountedRuns::lineOf(TestName test, const LineRange& range) const {
     const TestResults::Range results = (*this)[range.position].mainResults();
     constexpr size_t kQuickerToWalk = 64; // than to search the attempts in all runs
@@ -199,7 +190,7 @@ ComparedRuns CountedRuns::comparedRunsOf(const GroupTally& tally) {
     ComparedRuns compared;
     for (const IncidentRef ref : tally.occurrences) {
         if (compared.hits.empty() || compared.hits.back().position != positionOf(ref.run))
-            compared.hits.push_back(rangeBefore(positionOf(ref.run), m_runs[ref.run.value()].incidents[ref.index]));
+            compared.hits.push_back(rangeBefore(positionOf(ref.run), incidentAt(m_runs, ref)));
     }
     // A bug that strikes outside the tests, or in very many, could have struck anywhere in a run.
     constexpr size_t kMostVictims = 8;

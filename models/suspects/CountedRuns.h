@@ -51,8 +51,6 @@ public:
 
     /// The line at which the test ran inside the range, or 0.
     LineNumber lineOf(TestName test, const LineRange& range) const;
-    /// How many runs ran any of the tests, or may have without saying so.
-    size_t countReaching(std::span<const TestName> tests) const;
     ComparedRuns comparedRunsOf(const GroupTally& tally);
 
 private:

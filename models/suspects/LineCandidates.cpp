@@ -76,7 +76,8 @@ struct LinesInQuestion {
         for (Line& line : lines) {
             constexpr size_t kAtOnce = 128; // most lines are so common that the first few settle it
             const std::span<const Holder> holders = index.holdersOf(line.id);
-            while (line.holdersCounted < holders.size() && sieve.mayBeSignificant(line.hits, {line.controls, controlsRead})) {
+            while (line.holdersCounted < holders.size() &&
+                   sieve.mayBeSignificant(line.hits, {line.controls, controlsRead})) {
                 const size_t count = std::min(kAtOnce, holders.size() - line.holdersCounted);
                 for (const Holder& holder : holders.subspan(line.holdersCounted, count))
                     line.controls += holder.line < limits[holder.position] ? 1 : 0;
@@ -105,11 +106,12 @@ struct LinesInQuestion {
         std::ranges::nth_element(passed, kept);
         std::vector<std::pair<Line, Candidate>> strongest;
         for (const auto& [p, place, line] : std::span(passed.begin(), kept)) {
-            Candidate candidate{.kind = SuspectKind::Line,
-                                .find = [&index, id = line->id](const LineRange& range) { return index.find(id, range); },
-                                .hits = line->hits,
-                                .compared = &compared,
-                                .holders = index.holdersOf(line->id)};
+            Candidate candidate{
+                .kind = SuspectKind::Line,
+                .find = [&index, id = line->id](const LineRange& range) { return index.find(id, range); },
+                .hits = line->hits,
+                .compared = &compared,
+                .holders = index.holdersOf(line->id)};
             sieve.isSignificant(candidate, line->controls);
             strongest.emplace_back(*line, std::move(candidate));
         }
@@ -142,7 +144,8 @@ std::vector<bool> linesOf(const std::vector<LinesInQuestion>& questions, size_t 
 }
 
 /// Drops the lines that cannot pass, and tells the index which are left. Returns those, unless they are many.
-std::optional<LineIndex::Examples> narrow(LineIndex& index, std::vector<LinesInQuestion>& questions, size_t lineCount, unsigned jobs) {
+std::optional<LineIndex::Examples> narrow(LineIndex& index, std::vector<LinesInQuestion>& questions, size_t lineCount,
+                                          unsigned jobs) {
     constexpr size_t kFewLines = 256;
     inParallel(questions.size(), jobs, [&](WorkQueue& queue) {
         std::vector<LineNumber> limits(index.runCount());
@@ -160,7 +163,8 @@ std::optional<LineIndex::Examples> narrow(LineIndex& index, std::vector<LinesInQ
 
 /// A few lines always take long to rule out. They are skimmed for; if one still stands, all is read for the final
 /// count.
-void readControls(LineIndex& index, std::vector<LinesInQuestion>& questions, unsigned jobs, const std::stop_token& stop) {
+void readControls(LineIndex& index, std::vector<LinesInQuestion>& questions, unsigned jobs,
+                  const std::stop_token& stop) {
     const size_t lineCount = index.size();
     index.want(linesOf(questions, lineCount));
     for (size_t perGroup = 4; !stop.stop_requested(); perGroup += perGroup / 4) {

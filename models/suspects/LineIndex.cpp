@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 namespace flakescope {
@@ -69,7 +70,8 @@ std::string rarestPiece(std::string_view masked, std::string_view sample) {
     skipSuffix(masked, kCutMark);
     const auto rank = [&](std::string_view piece) {
         size_t uses = piece.empty() ? SIZE_MAX : 0;
-        for (std::string_view rest = piece.empty() ? "" : after(sample, piece); !rest.empty(); rest = after(rest, piece))
+        for (std::string_view rest = piece.empty() ? "" : after(sample, piece); !rest.empty();
+             rest = after(rest, piece))
             ++uses;
         return std::pair(uses, SIZE_MAX - piece.size());
     };
@@ -137,37 +139,48 @@ void LineIndex::scan(std::span<const uint32_t> positions, const Prefilter* piece
                 std::min<size_t>(std::min(run.lastLine, run.artifacts[0]->lineCount) - run.firstLine + 1, m_mostPerRun);
             batch.push_back(m_counted.idOf(positions[done]));
         }
-        // One thread numbers the lines, so that the result does not depend on which was read first.
-        for (const auto& [run, lines] : hashLines(batch, pieces)) {
-            const Depth depth = m_lost.contains(run) ? Depth::Lost : pieces ? Depth::Skimmed : Depth::Read;
-            add(m_counted.positionOf(run), lines, depth);
-        }
+        scanBatch(batch, pieces);
     }
 }
 
-std::map<RunId, FirstLines> LineIndex::hashLines(std::span<const RunId> runs, const Prefilter* pieces) {
-    std::map<RunId, FirstLines> found;
-    for (const RunId run : runs)
-        found[run];
+void LineIndex::scanBatch(std::span<const RunId> runs, const Prefilter* pieces) {
+    const Depth depth = pieces ? Depth::Skimmed : Depth::Read;
+    // The runs are added in order, so that the lines' numbers do not depend on which was read first.
+    std::mutex mutex;
+    std::map<RunId, FirstLines> waiting;
+    size_t added = 0;
+    const auto hand = [&](RunId run, FirstLines lines) {
+        const std::scoped_lock lock(mutex);
+        waiting.emplace(run, std::move(lines));
+        for (; added < runs.size() && waiting.contains(runs[added]); ++added)
+            add(m_counted.positionOf(runs[added]), waiting.extract(runs[added]).mapped(), depth);
+    };
     const auto makeReader = [&]() -> ArtifactReader {
-        return [&, room = size_t{0}](std::span<const RunId> inLog, ArtifactId /*main*/,
-                                              TextStream& text) mutable {
-            RunId current = inLog[0];
+        return [&, room = size_t{0}](std::span<const RunId> inLog, ArtifactId /*main*/, TextStream& text) mutable {
+            auto current = inLog.begin();
             FirstLineFinder finder(m_mostPerRun, room, m_cutARun);
+            const auto handCurrent = [&] {
+                FirstLines lines = std::exchange(finder, {m_mostPerRun, 0, m_cutARun}).take();
+                room = lines.size(); // the next log will be much like it
+                hand(*current++, std::move(lines));
+            };
             forEachMaskedLine(m_collection, inLog, text, {pieces, m_stop}, [&](const MaskedLine& line) {
-                if (line.run != current)
-                    found.at(std::exchange(current, line.run)) =
-                        std::exchange(finder, {m_mostPerRun, 0, m_cutARun}).take();
+                while (line.run != *current)
+                    handCurrent();
                 finder.add(quickHash(line.text), line.number);
             });
-            room = (found.at(current) = finder.take()).size(); // the next log will be much like it
+            while (current != inLog.end())
+                handCurrent();
         };
     };
-    for (const RunId lost : reread(m_collection, runs, {.jobs = m_jobs, .stop = m_stop}, makeReader)) {
+    for (const RunId lost : reread(m_collection, runs, {.jobs = m_jobs, .stop = m_stop}, makeReader))
         m_lost.insert(lost);
-        found.at(lost).clear();
+    for (const RunId run : runs.subspan(added))
+        add(m_counted.positionOf(run), waiting[run], depth);
+    for (const RunId run : runs) {
+        if (m_lost.contains(run))
+            add(m_counted.positionOf(run), {}, Depth::Lost);
     }
-    return found;
 }
 
 void LineIndex::add(uint32_t position, const FirstLines& lines, Depth depth) {

@@ -59,7 +59,7 @@ public:
 private:
     /// Without `pieces`, all lines are looked at.
     void scan(std::span<const uint32_t> positions, const Prefilter* pieces);
-    std::map<RunId, FirstLines> hashLines(std::span<const RunId> runs, const Prefilter* pieces);
+    void scanBatch(std::span<const RunId> runs, const Prefilter* pieces);
     void add(uint32_t position, const FirstLines& lines, Depth depth);
 
     const Collection& m_collection;
@@ -71,10 +71,10 @@ private:
     size_t m_testable = 0;
     size_t m_mostPerRun = 0;
     std::optional<std::vector<bool>> m_isWanted; ///< by id; at first, all are
-    std::vector<std::vector<Holder>> m_holders; ///< by id
-    std::vector<LinePlaces> m_places;       ///< by position
-    std::vector<Depth> m_depths;            ///< by position
-    std::map<LineId, std::string> m_pieces; ///< what skim() looks for
+    std::vector<std::vector<Holder>> m_holders;  ///< by id
+    std::vector<LinePlaces> m_places;            ///< by position
+    std::vector<Depth> m_depths;                 ///< by position
+    std::map<LineId, std::string> m_pieces;      ///< what skim() looks for
     std::set<RunId> m_lost;
     std::atomic<bool> m_cutARun = false;
     bool m_isFull = false;

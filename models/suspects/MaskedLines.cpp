@@ -41,7 +41,8 @@ private:
             return false;
         while (m_next < m_results.size() && m_results[m_next].line <= line.number)
             ++m_next;
-        m_plainUntil = std::min(m_collection[m_runs[0]].lastLine, m_next < m_results.size() ? m_results[m_next].line : kLastLine);
+        m_plainUntil =
+            std::min(m_collection[m_runs[0]].lastLine, m_next < m_results.size() ? m_results[m_next].line : kLastLine);
         if (m_next == 0 || m_kept == ResultLines::All)
             return true;
         const TestResult& latest = m_results[m_next - 1];
@@ -59,7 +60,7 @@ private:
     TestResults::Range m_results; ///< of the first of those
     const std::function<void(const MaskedLine&)>& m_visit;
     ResultLines m_kept;
-    size_t m_next = 0; ///< the first result that begins after the current line
+    size_t m_next = 0;           ///< the first result that begins after the current line
     LineNumber m_plainUntil = 0; ///< the lines before it are in the same run, and none is a result's
     std::string m_buffer;
     std::string m_cutLine;
@@ -69,7 +70,8 @@ private:
 
 void forEachMaskedLine(const Collection& collection, std::span<const RunId> runs, TextStream& text,
                        const MaskingOptions& options, const std::function<void(const MaskedLine&)>& visit) {
-    const ReadOptions reading{.prefixes = collection.rules.prefixes, .prefilter = options.prefilter, .stop = options.stop};
+    const ReadOptions reading{
+        .prefixes = collection.rules.prefixes, .prefilter = options.prefilter, .stop = options.stop};
     Masker masker(collection, runs, options.results, visit);
     try {
         LineReader(text, reading).read(masker);

@@ -24,7 +24,7 @@ struct Candidate {
     double p = 1;
     double alpha = 0;                       ///< the most that p may be
     const ComparedRuns* compared = nullptr; ///< if it was not judged on all of the group's runs
-    std::span<const Holder> holders; ///< if any, then `find` holds just where one of these is inside the range
+    std::span<const Holder> holders;        ///< if any, then `find` holds just where one of these is inside the range
 };
 
 /// Sorts out the candidates of one kind, for one group.

@@ -49,14 +49,10 @@ std::optional<Duration> timeInTests(const Run& run) {
     return total;
 }
 
-std::string_view runnerOf(const Run& run) {
-    return run.sessions.empty() ? std::string_view() : run.sessions[0].runner;
-}
-
 bool hasSeveralRunners(const Collection& all, const std::vector<RunId>& runs) {
     std::string_view first;
     return std::ranges::any_of(runs, [&](RunId run) {
-        const std::string_view runner = runnerOf(all[run]);
+        const std::string_view runner = all[run].firstRunner();
         first = first.empty() ? runner : first;
         return !runner.empty() && runner != first;
     });
@@ -117,7 +113,8 @@ std::vector<Column> columnsOf(const std::shared_ptr<const Collection>& all,
                                })});
     }
     if (hasSeveralRunners(*all, *runs))
-        columns.push_back({TableModel::tr("Runner"), ofRun([](const Run& run) { return std::string(runnerOf(run)); })});
+        columns.push_back(
+            {TableModel::tr("Runner"), ofRun([](const Run& run) { return std::string(run.firstRunner()); })});
     return columns;
 }
 

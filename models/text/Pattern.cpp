@@ -128,7 +128,8 @@ bool Pattern::search(std::string_view text, size_t from, std::span<std::string_v
 
 std::string Pattern::replaceAll(std::string_view text, std::string_view rewrite) const {
     std::string result(text);
-    RE2::GlobalReplace(&result, *compiled().expression, piece(rewrite));
+    if (matches(text))
+        RE2::GlobalReplace(&result, *compiled().expression, piece(rewrite));
     return result;
 }
 

@@ -147,6 +147,8 @@ std::string toUtf8(std::string_view bytes) {
 }
 
 std::string printable(std::string_view bytes) {
+    if (std::ranges::all_of(bytes, [](char c) { return c >= ' ' && c <= '~'; }))
+        return std::string(bytes);
     const std::string text = toUtf8(bytes);
     std::string result;
     const char* kept = text.data();

@@ -58,7 +58,8 @@ constexpr size_t indentOf(std::string_view text) {
 
 /// The first byte mostly settles it, without a call.
 [[gnu::always_inline]] constexpr bool isSameAt(const char* bytes, std::string_view part) {
-    return part.empty() || (bytes[0] == part[0] && std::char_traits<char>::compare(bytes, part.data(), part.size()) == 0);
+    return part.empty() ||
+           (bytes[0] == part[0] && std::char_traits<char>::compare(bytes, part.data(), part.size()) == 0);
 }
 
 /// Removes `prefix` from `text` if it is there.

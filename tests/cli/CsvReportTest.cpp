@@ -143,6 +143,8 @@ private slots:
         QVERIFY(runCli({"report", log, "--format", "csv"}).out.startsWith("path,outcome,"));
         for (const auto& [result, why] : {std::pair(runCli({"report", log, "--table", "tests"}), "--format csv"),
                                           {runCli({"report", log, "--format", "csv", "--table", "x"}), "groups"},
+                                          {runCli({"report", log, "--markdown-limit", "-1"}), "--markdown-limit"},
+                                          {runCli({"repeat", "--timeout", "nan", "--", "true"}), "is no number"},
                                           {runCli({"explain", log, "--format", "csv"}), "only report writes CSV"}}) {
             QCOMPARE(result.status, 2);
             VERIFY_CONTAINS(result.err, why);

@@ -39,8 +39,8 @@ class FormatFilesTest : public QObject {
         case Meaning::Mark:
             return std::ranges::count(log.marks, rule.mark, &LoggedMark::mark) == 1;
         case Meaning::Error: {
-            return errorRuleFor(grammar.errorRules(), sample, rule.isNearEnd ? Reach::All : Reach::Scan)->pattern.source() ==
-                       rule.pattern.source() &&
+            return errorRuleFor(grammar.errorRules(), sample, rule.isNearEnd ? Reach::All : Reach::Scan)
+                           ->pattern.source() == rule.pattern.source() &&
                    (rule.isNearEnd || log.errors.size() == 1);
         }
         case Meaning::Crash:

@@ -1,8 +1,13 @@
+#include "input/ColourCodes.h"
+#include "input/Escapes.h"
+#include "input/Turns.h"
 #include "tests/support/Compare.h"
 #include "tests/support/Logs.h"
 #include "tests/support/Registry.h"
 
 #include <filesystem>
+#include <numeric>
+#include <random>
 
 using namespace flakescope;
 using namespace flakescope::test;
@@ -38,6 +43,76 @@ class InputTest : public QObject {
     Q_OBJECT
 
 private slots:
+    /// A sequence that is no colour code makes the whole text go the slow way.
+    void coloursAreStrippedAlikeEitherWay() {
+        std::mt19937_64 random(1);
+        const std::array<std::string, 10> parts{
+            "\x1b[0m", "\x1b[1;38;5;196m", "\x1b[K", "\x1b[" + std::string(130, '1') + 'm', "8m", "[", "text ",
+            "\n",      "\x1b[3",           "\x1b"};
+        std::string quick;
+        std::string slow;
+        for (size_t round = 0; round < 1000; ++round) {
+            std::string text;
+            for (size_t count = round % 60; count > 0; --count)
+                text += parts[random() % (round % 4 == 0 ? parts.size() : parts.size() - 2)];
+            QCOMPARE(qs(stripEscapes(text, quick)), qs(stripEscapes("\x1b(B" + text, slow)));
+        }
+    }
+
+    void aCodeIsNoticedAtAnyPlace() {
+        for (const char sign : {'\x1b', '\0', '\xa0', '^'}) {
+            for (size_t place = 0; place < 1100; place += 7) {
+                std::string text(1100, 'n');
+                text[place] = sign;
+                QVERIFY(mayHaveCodes(text));
+            }
+        }
+    }
+
+    void twoThreadsReadALogAsOneDoes() {
+        std::string log = "=== test session starts ===\n";
+        for (int i = 0; i < 400; ++i) {
+            const std::string output(i % 100 < 2 ? 70'000 : i % 90, 'x'); // some lines outgrow the buffer
+            log += output + "\ntest_kiln.py::test_" + std::to_string(i) + " \x1b[32mPASSED\x1b[0m\n";
+        }
+        log += after(kLog, "\n");
+        for (const size_t chunkBytes : {100U, 9000U}) {
+            const Run run = parseLog(log, {.chunkBytes = chunkBytes, .hasSpareProcessor = true});
+            QCOMPARE(run.counts.passed, 401U);
+            for (uint32_t i = 0; i < 400; ++i) {
+                QCOMPARE(qs(run.results[i].test.text()), QString("test_kiln.py::test_%1").arg(i));
+                QCOMPARE(run.results[i].line, 3 + 2 * i);
+            }
+            QCOMPARE(run.incidents.at(0).line, 803U);
+        }
+    }
+
+    void anErrorInAnyStageEndsTheTurnsInOrder() {
+        for (const int failing : {0, 1, 2}) {
+            int fetched = 0;
+            std::array<int, 2> pieces{};
+            std::vector<int> finished;
+            const auto pass = [&](int stage, size_t lane) {
+                if (stage == failing && pieces.at(lane) == 50)
+                    throw InputError("damaged");
+            };
+            const Stages stages{[&](size_t lane) {
+                                    pieces.at(lane) = fetched++;
+                                    pass(0, lane);
+                                    return fetched < 100;
+                                },
+                                [&](size_t lane) { pass(1, lane); },
+                                [&](size_t lane) {
+                                    pass(2, lane);
+                                    finished.push_back(pieces.at(lane));
+                                }};
+            QVERIFY_THROWS_EXCEPTION(InputError, inTurns(stages));
+            std::vector<int> expected(50);
+            std::iota(expected.begin(), expected.end(), 0);
+            QVERIFY(finished == expected);
+        }
+    }
+
     void dressingChangesNothing_data() {
         QTest::addColumn<QByteArray>("log");
         const QByteArray plain = QByteArray::fromStdString(kLog);

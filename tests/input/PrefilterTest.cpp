@@ -1,8 +1,8 @@
 #include "input/Prefilter.h"
 #include "input/GramMatcher.h"
 #include "input/TeddyMatcher.h"
-#include "text/Strings.h"
 #include "tests/support/Registry.h"
+#include "text/Strings.h"
 
 #include <QTest>
 
@@ -51,7 +51,9 @@ private slots:
     /// The prefilter takes only the quickest instructions, so the others are tried here.
     void fewLiteralsAreFoundWithAnyInstructions() {
         std::mt19937_64 random(2);
-        const auto word = [&](size_t size) { return wordOf({"aAq!\xe1\0", 6}, size, random); }; // alike in their low bits
+        const auto word = [&](size_t size) {
+            return wordOf({"aAq!\xe1\0", 6}, size, random);
+        }; // alike in their low bits
         std::vector<Trigger> triggers;
         triggers.reserve(30);
         for (size_t i = 0; i < 30; ++i)

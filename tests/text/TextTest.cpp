@@ -1,9 +1,12 @@
 #include "tests/support/Registry.h"
 #include "text/ByteBlock.h"
 #include "text/Mask.h"
+#include "text/Pattern.h"
 #include "text/Strings.h"
 
 #include <QTest>
+
+#include <random>
 
 using namespace flakescope;
 
@@ -18,6 +21,45 @@ private slots:
             for (size_t i = 0; i < ascending.size(); ++i) {
                 for (size_t j = 0; j < ascending.size(); ++j)
                     QCOMPARE(naturalLess(lead + ascending[i], lead + ascending[j]), i < j);
+            }
+        }
+    }
+
+    void aPartIsFoundAtAnyPlace() {
+        std::mt19937_64 random(1);
+        const auto word = [&](size_t size) {
+            std::string text(size, ' ');
+            std::ranges::generate(text, [&] { return "ab\xe1"[random() % 3]; });
+            return text;
+        };
+        for (size_t round = 0; round < 3000; ++round) {
+            const std::string text = word(round % 70);
+            const std::string part = word(random() % 6);
+            QCOMPARE(findPart(text, part), text.find(part));
+        }
+    }
+
+    /// One of ours changes its engine once it has been used often; a user's never does.
+    void aPatternAnswersAlikeHoweverOftenItIsUsed() {
+        std::mt19937_64 random(2);
+        const auto placesOf = [](const Match& match, std::string_view text) {
+            QList<ptrdiff_t> places;
+            for (size_t group = 0; match && group <= 3; ++group)
+                places << (match[group].data() ? match[group].data() - text.data() : -1) << std::ssize(match[group]);
+            return places;
+        };
+        for (const char* source :
+             {R"(^(\S+)\s+(.*?)(?: (\d+))?$)", R"((?i)\b(a+)|(1)\s)", R"((a|1).$)", R"(^(?:a|aa)*(\r)?1)"}) {
+            const Pattern ours(source);
+            const Pattern users = Pattern::ofUser(source);
+            for (int round = 0; round < 600; ++round) {
+                std::string text(round % 100 == 99 ? 700 : random() % 12, ' ');
+                std::ranges::generate(text, [&] { return "aaA1  \t\v\r\n\xe1"[random() % 11]; });
+                if (round % 50 == 7) // a backtracking engine would take years
+                    text = std::string(100, 'a') + " 1";
+                QCOMPARE(placesOf(ours.match(text), text), placesOf(users.match(text), text));
+                QCOMPARE(placesOf(ours.find(text, 2), text), placesOf(users.find(text, 2), text));
+                QCOMPARE(ours.matches(text), users.matches(text));
             }
         }
     }

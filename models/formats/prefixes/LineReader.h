@@ -24,7 +24,7 @@ public:
 struct ReadOptions {
     const std::vector<Pattern>& prefixes;
     const Prefilter* prefilter = nullptr; ///< without one, every line is of interest to everyone
-    Interest untriggered = 0;                    ///< those who want every line
+    Interest untriggered = 0;             ///< those who want every line
     size_t chunkBytes = ChunkReader::kDefaultBytes;
     std::stop_token stop;
     std::function<void(size_t)> onBytesRead;

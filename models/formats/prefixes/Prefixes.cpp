@@ -293,7 +293,8 @@ void Prefixes::peel(Line& line) const {
     if (m_hasJobAndStep)
         skipJobAndStep(line.text);
     constexpr int kMostPrefixes = 8;
-    for (int i = 0; i < kMostPrefixes && !line.text.empty() && ((!m_custom.empty() && peelCustom(line)) || peelOne(line)); ++i) {
+    for (int i = 0;
+         i < kMostPrefixes && !line.text.empty() && ((!m_custom.empty() && peelCustom(line)) || peelOne(line)); ++i) {
     }
     skipSpaces(line.text, m_innerIndent);
 }
