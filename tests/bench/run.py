@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time flakescope beside ripgrep on synthetic workloads, check its answers, and print the ratios.
 
-The workloads are written once into FOLDER: about 2.7 GB, and 10 GB more with --scaling.
+The workloads are written once into FOLDER: about 3 GB, and 14 GB more with --scaling.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from statistics import median
 from stacks import cost_of_stacks
 
 HERE = Path(__file__).resolve().parent
-WORKLOADS = ["chatty", "dense", "single", "many", "ci"]
+WORKLOADS = ["chatty", "dense", "single", "many", "colours", "ci"]
 LNAV_SECONDS = 60
 
 
@@ -123,12 +123,37 @@ def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def beside_ripgrep(cli: Path, folder: Path, repeats: int) -> None:
+def checked_workloads(cli: Path, folder: Path) -> dict[str, Path]:
+    inputs = {name: workload(folder, name) for name in WORKLOADS}
+    for logs in inputs.values():
+        check_answers(cli, logs)
+    return inputs
+
+
+def with_ten_copies(logs: Path, folder: Path) -> dict[str, Path]:
+    copies = folder / "copies"
+    shutil.rmtree(copies, ignore_errors=True)
+    for index in range(10):
+        shutil.copytree(logs, copies / str(index))
+    return {logs.name: logs, "ten copies": copies}
+
+
+def start_up(cli: Path, folder: Path) -> None:
+    small = min(workload(folder, "many").iterdir())
+    commands: dict[str, list[str | Path]] = {"`--version`": [cli, "--version"], "`report` on one small log": [cli, "report", small]}
+    for name, command in commands.items():
+        times = []
+        for _ in range(101):
+            start = time.perf_counter()
+            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+            times.append(time.perf_counter() - start)
+        print(f"{name}: {median(times) * 1000:.1f} ms")
+
+
+def beside_ripgrep(cli: Path, inputs: dict[str, Path], repeats: int) -> None:
     row("workload", "ripgrep", "`report --no-suspects`", "`report`", "peak memory", "lnav")
     row(*["---"] * 6)
-    for name in WORKLOADS:
-        logs = workload(folder, name)
-        check_answers(cli, logs)
+    for name, logs in inputs.items():
         grep, *costs = measure([ripgrep(logs), [cli, "report", "--no-suspects", logs], [cli, "report", logs]], repeats)
         times = [f"{cost.seconds:.2f} s ({cost.seconds / grep.seconds:.1f}×)" for cost in costs]
         lnav = time_lnav(logs) if shutil.which("lnav") and name != "many" else "not run"
@@ -152,9 +177,7 @@ def logdiff_beside_ripgrep(cli: Path, folder: Path, repeats: int) -> None:
 def against(cli: Path, other: Path, folder: Path, repeats: int) -> None:
     row("workload", "time", "the other's", "ratio", "CPU", "the other's", "ratio")
     row(*["---"] * 7)
-    inputs = {name: workload(folder, name) for name in WORKLOADS}
-    for logs in inputs.values():
-        check_answers(cli, logs)
+    inputs = checked_workloads(cli, folder)
     inputs["one small log"] = min(inputs["many"].iterdir())
     for name, logs in inputs.items():
         for options in (["--no-suspects"], []):
@@ -167,7 +190,7 @@ def scaling(cli: Path, folder: Path, repeats: int) -> None:
     row("workload", "a tenth", "full size", "ten times")
     row(*["---"] * 4)
     for name in [*WORKLOADS, "crashy"]:
-        sizes = [workload(folder, name, scale) for scale in (0.1, 1, 10)[: 3 if name in ("chatty", "many") else 2]]
+        sizes = [workload(folder, name, scale) for scale in (0.1, 1, 10)[: 3 if name in ("chatty", "many", "ci") else 2]]
         for logs in sizes:
             check_answers(cli, logs)
         for options in (["--no-suspects"], []):
@@ -183,6 +206,7 @@ def main() -> None:
     parser.add_argument("--cli", type=Path, default=Path("build/bin/flakescope-cli"), help="the program to time")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--scaling", action="store_true", help="time a tenth of each workload, and ten times, instead")
+    instead.add_argument("--logs", type=Path, metavar="FOLDER", help="time it on your own logs, and on ten copies, instead")
     instead.add_argument("--against", type=Path, metavar="PATH", help="time it in turns with another flakescope-cli instead")
     instead.add_argument("--symbols", action="store_true", help="time `report --symbols` against a large library instead")
     instead.add_argument("--stacks", action="store_true", help="time `repeat` with and without --stacks instead")
@@ -200,10 +224,14 @@ def main() -> None:
         cost_of_stacks(cli, args.repeats)
     elif args.amplify:
         subprocess.run([sys.executable, HERE / "amplify.py", "--cli", cli], check=True)
+    elif args.logs:
+        beside_ripgrep(cli, with_ten_copies(args.logs, args.folder), args.repeats)
     elif args.against:
         against(cli, args.against.absolute(), args.folder, args.repeats)
     else:
-        beside_ripgrep(cli, args.folder, args.repeats)
+        beside_ripgrep(cli, checked_workloads(cli, args.folder), args.repeats)
+        print(flush=True)
+        start_up(cli, args.folder)
         print(flush=True)
         logdiff_beside_ripgrep(cli, args.folder, args.repeats)
         print(flush=True)
