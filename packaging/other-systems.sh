@@ -3,9 +3,9 @@
 
 # Prints how to get what building needs on this system.
 advise() {
-    local debs="g++ make cmake pkg-config python3 libglib2.0-dev libre2-dev libarchive-dev libdw-dev \\
+    local debs="g++ make cmake pkg-config python3 libglib2.0-dev libre2-dev libpcre2-dev libarchive-dev libdw-dev \\
       libpugixml-dev libsqlite3-dev libxxhash-dev nlohmann-json3-dev libcli11-dev libfmt-dev"
-    local rpms="gcc-c++ make cmake pkgconf-pkg-config python3 glib2-devel re2-devel libarchive-devel \\
+    local rpms="gcc-c++ make cmake pkgconf-pkg-config python3 glib2-devel re2-devel pcre2-devel libarchive-devel \\
       elfutils-devel pugixml-devel sqlite-devel xxhash-devel json-devel cli11-devel fmt-devel"
     local cli="" window="Qt 6.4 (base) and KSyntaxHighlighting for Qt 6, with their headers."
     case " $(os_release ID) $(os_release ID_LIKE) :$(os_release VERSION_ID)" in
@@ -31,7 +31,7 @@ advise() {
     esac
     if [ "$1" = all ]; then
         echo "flakescope-cli needs:"
-        echo "  ${cli:-g++ 11, CMake 3.22, make or Ninja, and pkg-config; and with their headers, GLib 2.66, RE2, libarchive,
+        echo "  ${cli:-g++ 11, CMake 3.22, make or Ninja, and pkg-config; and with their headers, GLib 2.66, RE2, PCRE2, libarchive,
   elfutils (libdw), pugixml, SQLite 3.34, xxHash 0.8, nlohmann/json 3.10, CLI11 2.1 and fmt 8; or later versions.}"
     fi
     if [ -n "$window" ]; then

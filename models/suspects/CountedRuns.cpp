@@ -47,6 +47,10 @@ CountedRuns::CountedRuns(std::span<const AnalysedRun> runs, std::span<const RunI
         m_firstAttempts.push_back(m_firstAttempts.back() + static_cast<uint32_t>((*this)[position].results.size()));
     }
     m_testCount = m_starts.size() - static_cast<size_t>(std::ranges::count(m_starts, 0));
+    for (uint32_t position = 0; position < size(); ++position) {
+        m_isCutShort.push_back(wasCutShort(position));
+        m_wholes.push_back(wholeOf(position));
+    }
     // Filled from the back, which leaves each test's attempts in order and m_starts at their starts.
     std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
     m_attempts.resize(m_starts.back());
@@ -169,19 +173,20 @@ const CountedRuns::Reached& CountedRuns::reachedBy(const std::vector<TestName>& 
     std::vector<LineRange> ranges;
     for (const auto& [position, entry] : lastVictim) {
         const TestResult last = resultOf(entry.first, position);
-        if (entry.second == victims.size() || !wasCutShort(position))
+        if (entry.second == victims.size() || !m_isCutShort[position])
             ranges.push_back(last.artifact == kMainArtifact ? rangeAt(position, last.line, last.statusLine)
                                                             : LineRange{position, 0, kLastLine, false});
     }
+    const auto named = std::ssize(ranges);
     const auto addWhole = [&](uint32_t position) {
-        if (!wasCutShort(position) && !lastVictim.contains(position))
-            ranges.push_back(wholeOf(position));
+        if (!m_isCutShort[position] && !lastVictim.contains(position))
+            ranges.push_back(m_wholes[position]);
     };
     for (uint32_t position = 0; victims.empty() && position < size(); ++position)
         addWhole(position);
     if (!victims.empty())
         std::ranges::for_each(m_nameless, addWhole);
-    std::ranges::sort(ranges, {}, &LineRange::position);
+    std::ranges::inplace_merge(ranges, ranges.begin() + named, {}, &LineRange::position);
     const bool isOrdered = std::ranges::all_of(ranges, &LineRange::isOrdered);
     return m_reached[key] = {std::make_shared<const std::vector<LineRange>>(std::move(ranges)), isOrdered};
 }

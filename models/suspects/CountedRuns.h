@@ -84,6 +84,8 @@ private:
     std::vector<AttemptRef> m_firstAttempts{0}; ///< by position, and then the end
     size_t m_testCount = 0;
     std::vector<uint32_t> m_nameless; ///< the runs that hide their passes
+    std::vector<bool> m_isCutShort;   ///< these two are by position, and asked for each group
+    std::vector<LineRange> m_wholes;
     std::map<std::vector<uint32_t>, Reached> m_reached;
 };
 

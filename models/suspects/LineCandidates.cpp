@@ -117,21 +117,33 @@ struct LinesInQuestion {
         }
         return strongest;
     }
+};
 
-    /// Up to `most` runs from all over the folder, of those that are unread or, with `alsoSkimmed`, only skimmed.
-    void pickRuns(const LineIndex& index, bool alsoSkimmed, size_t most, std::set<uint32_t>& picked) const {
-        const std::vector<LineRange>& ranges = *compared.reached;
+/// For each question, up to `most` runs from all over the folder, of those that are unread or, with `alsoSkimmed`, only
+/// skimmed. In order.
+std::vector<uint32_t> pickRuns(const LineIndex& index, const std::vector<LinesInQuestion>& questions, bool alsoSkimmed,
+                               size_t most) {
+    std::vector<bool> isPicked(index.runCount());
+    for (const LinesInQuestion& question : questions) {
+        const std::vector<LineRange>& ranges = *question.compared.reached;
         const size_t stride = Screen::strideOver(ranges.size());
-        for (size_t step = 0; !lines.empty() && step < ranges.size() && most > 0; ++step) {
-            const uint32_t position = ranges[step * stride % ranges.size()].position;
-            if (const Depth depth = index.depthOf(position);
-                depth == Depth::Unread || (alsoSkimmed && depth == Depth::Skimmed)) {
-                picked.insert(position);
-                --most;
+        size_t left = question.lines.empty() ? 0 : most;
+        for (size_t step = 0, at = 0; step < ranges.size() && left > 0; ++step, at += stride) {
+            at -= at >= ranges.size() ? ranges.size() : 0;
+            const Depth depth = index.depthOf(ranges[at].position);
+            if (depth == Depth::Unread || (alsoSkimmed && depth == Depth::Skimmed)) {
+                isPicked[ranges[at].position] = true;
+                --left;
             }
         }
     }
-};
+    std::vector<uint32_t> picked;
+    for (uint32_t position = 0; position < isPicked.size(); ++position) {
+        if (isPicked[position])
+            picked.push_back(position);
+    }
+    return picked;
+}
 
 /// By id, whether a line is in any question.
 std::vector<bool> linesOf(const std::vector<LinesInQuestion>& questions, size_t lineCount) {
@@ -165,19 +177,17 @@ std::optional<LineIndex::Examples> narrow(LineIndex& index, std::vector<LinesInQ
 /// count.
 void readControls(LineIndex& index, std::vector<LinesInQuestion>& questions, unsigned jobs,
                   const std::stop_token& stop) {
+    constexpr size_t kManyGroups = 32; // between them, so many soon pick nearly every run anyway
     const size_t lineCount = index.size();
     index.want(linesOf(questions, lineCount));
-    for (size_t perGroup = 4; !stop.stop_requested(); perGroup += perGroup / 4) {
+    for (size_t perGroup = 4; !stop.stop_requested(); perGroup += perGroup / (questions.size() > kManyGroups ? 1 : 4)) {
         const std::optional<LineIndex::Examples> few = narrow(index, questions, lineCount, jobs);
-        std::set<uint32_t> next;
-        for (const LinesInQuestion& question : questions)
-            question.pickRuns(index, false, perGroup, next);
-        const bool isLast = next.empty();
-        for (size_t i = 0; isLast && i < questions.size(); ++i)
-            questions[i].pickRuns(index, true, SIZE_MAX, next);
-        if (next.empty())
+        std::vector<uint32_t> positions = pickRuns(index, questions, false, perGroup);
+        const bool isLast = positions.empty();
+        if (isLast)
+            positions = pickRuns(index, questions, true, SIZE_MAX);
+        if (positions.empty())
             return;
-        const std::vector<uint32_t> positions(next.begin(), next.end());
         if (isLast || !few)
             index.read(positions);
         else

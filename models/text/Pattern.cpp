@@ -25,7 +25,7 @@ re2::StringPiece piece(std::string_view text) {
 }
 
 #ifdef NDEBUG
-constexpr uint32_t kUsesUntilHot = 64; // compiling takes about as long as these do
+constexpr uint32_t kUsesUntilHot = 16; // compiling takes about as long as these do
 #else
 constexpr uint32_t kUsesUntilHot = 1; // so that the assertion below compares the two on all that the tests read
 #endif

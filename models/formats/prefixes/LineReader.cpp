@@ -118,6 +118,7 @@ void LineReader::readLines(std::string_view text, std::span<const Prefilter::Hit
         size_t end = findAny<'\n', '\r', '('>(text, start);
         while (text[end] == '(' && text[end + 1] != 'h')
             end = findAny<'\n', '\r', '('>(text, end + 1);
+        end += text[end] == '\r' && text[end + 1] == '\n' ? 1 : 0;
         const bool isPlain = text[end] == '\n'; // it has neither parts nor links
         if (!isPlain)
             end = text.find('\n', end);
