@@ -39,6 +39,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     # GCC 12 sees overlapping copies in std::string's operator+ (its bug 105329).
     add_compile_options(-Wno-restrict)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 14)
+    # GCC 14 takes the value of an empty std::optional for one that is read.
+    add_compile_options(-Wno-maybe-uninitialized)
+endif()
 if(FLAKESCOPE_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -57,8 +57,9 @@ public:
     template <typename Widget = QWidget>
     Widget& widget(const QString& name) const {
         Widget* found = nullptr;
-        for (Widget* child : findChildren<Widget*>()) {
-            if (child->accessibleName() == name && (!found || child->isVisible()))
+        for (QWidget* any : findChildren<QWidget*>()) { // Qt can look only for a class that has Q_OBJECT
+            auto* const child = dynamic_cast<Widget*>(any);
+            if (child && child->accessibleName() == name && (!found || child->isVisible()))
                 found = child;
         }
         if (!found)
