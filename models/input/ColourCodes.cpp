@@ -75,7 +75,7 @@ private:
     char* out = buffer.data();
     CodeFinder finder;
     for (; text.size() >= kCodeBlock && !finder.metAnotherSequence(); text.remove_prefix(kCodeBlock))
-        out = copyWithout(finder.codesIn(text.data()), text.data(), out);
+        out = copyWithout(finder.codesIn(&text.front()), &text.front(), out);
     if (finder.metAnotherSequence())
         return false;
     std::array<char, kCodeBlock> last{}; // a code that is cut off meets a NUL, and so is not plain

@@ -62,7 +62,9 @@ struct Pattern::State {
     std::atomic<bool> isHot = false;
 
     void countUse() {
-        if (uses.load(std::memory_order_relaxed) < kUsesUntilHot && ++uses == kUsesUntilHot) {
+        if (uses.load(std::memory_order_relaxed) >= kUsesUntilHot)
+            return;
+        if (++uses == kUsesUntilHot) {
             hot.emplace(source);
             isHot = true;
         }

@@ -124,7 +124,7 @@ bool containsIgnoringCase(std::string_view text, std::string_view part) {
 bool isAscii(std::string_view bytes) {
     uint64_t all = 0;
     for (; bytes.size() >= sizeof all; bytes.remove_prefix(sizeof all))
-        all |= loadAt<uint64_t>(bytes.data());
+        all |= loadAt<uint64_t>(&bytes.front());
     for (const char byte : bytes)
         all |= static_cast<unsigned char>(byte);
     return (all & 0x8080808080808080) == 0;

@@ -56,22 +56,22 @@ constexpr size_t indentOf(std::string_view text) {
     return text.size() - trimLeft(text).size();
 }
 
-/// The first byte mostly settles it, without a call.
-[[gnu::always_inline]] constexpr bool isSameAt(const char* bytes, std::string_view part) {
+/// Whether `part`, for which there is room, stands at `at`. The first byte mostly settles it, without a call.
+[[gnu::always_inline]] constexpr bool isSameAt(std::string_view text, size_t at, std::string_view part) {
     return part.empty() ||
-           (bytes[0] == part[0] && std::char_traits<char>::compare(bytes, part.data(), part.size()) == 0);
+           (text[at] == part[0] && std::char_traits<char>::compare(&text[at], part.data(), part.size()) == 0);
 }
 
 /// Removes `prefix` from `text` if it is there.
 [[gnu::always_inline]] constexpr bool skipPrefix(std::string_view& text, std::string_view prefix) {
-    if (text.size() < prefix.size() || !isSameAt(text.data(), prefix))
+    if (text.size() < prefix.size() || !isSameAt(text, 0, prefix))
         return false;
     text.remove_prefix(prefix.size());
     return true;
 }
 
 [[gnu::always_inline]] constexpr bool skipSuffix(std::string_view& text, std::string_view suffix) {
-    if (text.size() < suffix.size() || !isSameAt(text.data() + text.size() - suffix.size(), suffix))
+    if (text.size() < suffix.size() || !isSameAt(text, text.size() - suffix.size(), suffix))
         return false;
     text.remove_suffix(suffix.size());
     return true;
