@@ -9,6 +9,10 @@ namespace flakescope {
 /// A group as an experiment knows it. It stays the same while more trials come in, which a GroupId does not.
 using BugId = Index<struct BugTag>;
 
+/// Said of a --group that never showed in trials without stacks, where a silent crash has another id.
+constexpr const char* kIdMayNeedStacks =
+    " If its id is from trials with --stacks, give --stacks here too, with a new folder.";
+
 /// The groups that an experiment has met, formed as a report forms them.
 class Bugs {
 public:

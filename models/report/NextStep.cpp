@@ -42,10 +42,9 @@ NextStep follow(const Suspect& suspect, const Incident& incident, const std::vec
     return step;
 }
 
-/// No shell reads what `repeat` is given, so a leading NAME=VALUE needs env.
-std::string repeated(const std::string& command, std::string_view options = "-n 100") {
-    return "flakescope-cli repeat " + std::string(options) + " -o more-trials -- " +
-           (contains(before(command, " "), "=") ? "env " + command : command);
+/// No shell reads the command of a trial, so a leading NAME=VALUE needs env.
+std::string trialsOf(const std::string& command, const std::string& call) {
+    return "flakescope-cli " + call + " -- " + (contains(before(command, " "), "=") ? "env " + command : command);
 }
 
 } // namespace
@@ -64,17 +63,24 @@ NextStep nextStepFor(const Snapshot& snapshot, const GroupTally& tally, const Gr
     } else if (incident.kind == IncidentKind::Crash && !incident.hasFrames() && !commands.empty()) {
         step.sentence = {{"It left no stack. Run it until it strikes again, and flakescope takes one."}};
         step.action = Action::CopyCommand;
-        step.command = repeated(commands.back().command, "--stacks --until-hits 1");
+        step.command = trialsOf(commands.back().command, "repeat --stacks --until-hits 1 -o more-trials");
     } else if (snapshot.summary().count(Outcome::Passed) > 0 && !isCertain && !all[example.run].isRecorded() &&
                (!found || found->hasTooFewRuns)) {
         step.sentence = {{"See what a bad run printed that the passing runs do not."}};
         step.action = Action::DiffLog;
+    } else if (!commands.empty() && !isCertain && found && !found->hasTooFewRuns) {
+        step.sentence = {{"Nothing in the logs sets these runs apart. Find out what makes it strike more often."}};
+        step.action = Action::CopyCommand;
+        step.command = trialsOf(commands.back().command, "amplify --group " + all[tally.group].id +
+                                                             (incident.kind == IncidentKind::Crash ? " --stacks" : "") +
+                                                             " -o conditions");
     } else if (!commands.empty()) {
         step.sentence = {{isCertain
                               ? "It happens every time, so one run under a debugger should show it."
                               : "Run it many times, to learn how often it happens and what sets those runs apart."}};
         step.action = Action::CopyCommand;
-        step.command = isCertain ? commands.back().command : repeated(commands.back().command);
+        step.command =
+            isCertain ? commands.back().command : trialsOf(commands.back().command, "repeat -n 100 -o more-trials");
     } else {
         step.sentence = {{isCertain ? "It happens every time. Read what led up to it."
                           : all[example.run].isRecorded()

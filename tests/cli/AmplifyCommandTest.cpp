@@ -17,6 +17,7 @@ class AmplifyCommandTest : public QObject {
 private slots:
     void poisonShowsAUseAfterFreeAndItGoesOnFromItsFolder();
     void aBugThatNeverShowsByItselfMustBeAskedFor();
+    void aGroupThatNeverShowsMayNeedStacks();
     void aRefusedConditionIsSkipped();
     void wrappersEndAsTheCommandEnds_data();
     void wrappersEndAsTheCommandEnds();
@@ -111,6 +112,15 @@ void AmplifyCommandTest::aBugThatNeverShowsByItselfMustBeAskedFor() {
         shellIn(folder, "cli amplify -o out -j 2 --format json --group " + group + " -- ./a=b").json();
     QCOMPARE(asked["group"], group);
     QCOMPARE(asked["best"]["conditions"][0], "poison");
+}
+
+void AmplifyCommandTest::aGroupThatNeverShowsMayNeedStacks() {
+    const LogFolder folder;
+    const QString amplify = "cli amplify --max-runs 2 --group 0123456789ab ";
+    VERIFY_CONTAINS(shellIn(folder, amplify + "-o plain -- true").out, "give --stacks here too");
+    const QString traced = shellIn(folder, amplify + "-o traced --stacks -- true").out;
+    VERIFY_CONTAINS(traced, "did not show");
+    QVERIFY(!traced.contains("--stacks"));
 }
 
 void AmplifyCommandTest::aRefusedConditionIsSkipped() {

@@ -218,6 +218,9 @@ void BisectCommandTest::itSaysWhenItCannotTell() {
     const CliResult same = project.bisect("--group " + few.json()["group"].toString());
     QCOMPARE(answerOf(same), "no_difference");
     QVERIFY(same.json()["commit"].isNull());
+    const CliResult unseen = project.shell("rm -r $T/out; " + bisectLine("--max-runs 2 --group 0123456789ab"));
+    QCOMPARE(answerOf(unseen), "inconclusive");
+    QVERIFY(project.ask("cat $T/out/.flakescope/result.md").contains("stacks here too"));
 }
 
 void BisectCommandTest::itGoesOnAfterASignal_data() {
@@ -255,7 +258,8 @@ void BisectCommandTest::badInputIsRefused() {
         {"bisect --good c2 --bad main -- true", "the same commit"},
         {"cd ..; bisect --good c0 --bad main -- true", "must be run in a git repository"},
         {"bisect --good c0 --bad main --build false -- true", "its build failed"},
-        {"bisect --good c0 --bad main -- ./untracked", "needs an absolute path"}};
+        {"bisect --good c0 --bad main -- ./untracked",
+         "with --build. What is neither committed nor built needs an absolute path"}};
     for (const auto& [line, complaint] : cases) {
         const CliResult result = project.shell(line);
         QVERIFY2(result.status == 2 && result.err.contains(complaint), qPrintable(line + ": " + result.err));

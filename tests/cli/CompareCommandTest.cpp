@@ -38,6 +38,22 @@ private slots:
         VERIFY_CONTAINS(result.out.simplified(), "It takes 39 clean runs");
     }
 
+    void warnsWhenOnlyOneSideHasTheStack() {
+        const LogFolder folder;
+        const std::string start = "[ RUN      ] Kiln.Fires\n";
+        const std::string fault = start + "Program received signal SIGSEGV, Segmentation fault.\n";
+        folder.write("silent/1.log", start + "Segmentation fault (core dumped)\n");
+        folder.write("traced/1.log", fault + "#0  0x0000555555555131 in fire () at kiln.c:3\n");
+        folder.write("other/1.log", fault + "#0  0x0000555555555131 in cool () at kiln.c:9\n");
+        const auto compared = [&](const char* before, const char* after) {
+            return runCli({"compare", folder.path(before), folder.path(after)}).out;
+        };
+        VERIFY_CONTAINS(compared("traced", "silent"), "SIGSEGV in Kiln.Fires may be an old crash");
+        VERIFY_CONTAINS(compared("silent", "traced"), "SIGSEGV in fire may be an old crash");
+        VERIFY_CONTAINS(compared("traced", "other"), "1 new");
+        QVERIFY(!compared("traced", "other").contains("old crash"));
+    }
+
     void comparesTwoValuesOfAFacet() {
         const CliResult result =
             runCli({"compare", examplePath(), "--facet", "variant=norm,ptds", "--format", "markdown"});

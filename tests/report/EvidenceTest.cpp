@@ -55,6 +55,17 @@ private slots:
         }
     }
 
+    void aStackCallsAStringAString() {
+        const Snapshot snapshot = snapshotOfLog(
+            "==7==ERROR: AddressSanitizer: SEGV on unknown address 0x000000000000\n"
+            "    #0 0x401136 in fire(std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> > const&) /k/kiln.cc:3\n"
+            "    #1 0x401236 in load(std::__1::basic_string<char, std::__1::char_traits<char>, std::__1::allocator<char>>) /k/kiln.cc:9\n");
+        const QStringList exports = exportsOf(snapshot);
+        VERIFY_CONTAINS(exports[0], "fire(std::string const&)  /k/kiln.cc:3");
+        VERIFY_CONTAINS(exports[0], "load(std::string)  /k/kiln.cc:9");
+        VERIFY_CONTAINS(exports[2], "fire(std::__cxx11::basic_string<");
+    }
+
     void leavesOutThreadsThatOnlyExisted() {
         for (const QString& text : exportsOf(snapshotOfLog(
                  "Fatal Python error: Segmentation fault\n\nThread 0x00007f02 (most recent call first):\n"

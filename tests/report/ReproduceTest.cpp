@@ -1,6 +1,7 @@
 #include "report/Reproduce.h"
 
 #include "formats/commands/ShellWords.h"
+#include "report/NextStep.h"
 #include "tests/support/Compare.h"
 #include "tests/support/Logs.h"
 #include "tests/support/Registry.h"
@@ -64,6 +65,19 @@ private slots:
             folder.write("job.log", log);
             QCOMPARE(commandsFor(folder), QString());
         }
+    }
+
+    void afterManyRunsWithoutASuspectTheNextStepIsToAmplify() {
+        const LogFolder folder;
+        for (int run = 0; run < 100; ++run)
+            folder.write(std::to_string(run) + ".log",
+                         "+ ./kiln_test\n" + googleTestLog({run % 5 == 2 ? "a.B:fail" : "a.B"}));
+        const Snapshot snapshot = folder.snapshot();
+        const GroupTally& tally = snapshot.groups().at(0);
+        const Suspects suspects = findSuspects(snapshot);
+        QCOMPARE(qs(nextStepFor(snapshot, tally, &suspects.at(0)).command),
+                 qs("flakescope-cli amplify --group " + snapshot.collection()[tally.group].id +
+                    " -o conditions -- ./kiln_test"));
     }
 
     void offersTheRightCommandOrNone_data() {

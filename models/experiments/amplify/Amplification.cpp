@@ -134,7 +134,7 @@ void Amplification::learn(const TrialResult& result) {
 }
 
 AmplifyNotes Amplification::notes() const {
-    return {m_plan.trial.command, m_plan.repeatOptions, m_plan.group, skipped()};
+    return {m_plan.trial.command, m_plan.repeatOptions, m_plan.group, skipped(), m_plan.trial.takesStacks};
 }
 
 Progress Amplification::progress() const {

@@ -118,7 +118,12 @@ Text lackOfFinding(const ConditionSearch& search, const AmplifyNotes& notes) {
                 {plain.hits == plain.of ? " The bug strikes in every plain trial already."
                                         : " No condition gives markedly more hits per minute."}};
     if (!search.bug() && !notes.givenGroup.empty())
-        return {inconclusive, {" The group "}, code(notes.givenGroup), {" did not show in any trial."}, goesOn};
+        return {inconclusive,
+                {" The group "},
+                code(notes.givenGroup),
+                {" did not show in any trial."},
+                goesOn,
+                {notes.takesStacks ? "" : kIdMayNeedStacks}};
     if (!search.bug() && search.all().bugsUnder({}).empty())
         return {inconclusive, {" Nothing went wrong in " + counted(plain.of, "plain trial") + "."}, goesOn};
     if (search.state() == SearchState::Confirming)

@@ -21,6 +21,7 @@ struct AmplifyNotes {
     std::vector<std::string> repeatOptions;
     std::string givenGroup;
     std::vector<SkippedCondition> skipped;
+    bool takesStacks = false;
 };
 
 Document documentOf(const ConditionSearch& search, const Bugs& bugs, const AmplifyNotes& notes);

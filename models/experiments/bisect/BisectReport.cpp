@@ -1,5 +1,6 @@
 #include "experiments/bisect/BisectReport.h"
 
+#include "experiments/Bugs.h"
 #include "report/JsonValues.h"
 #include "report/Wording.h"
 #include "text/Strings.h"
@@ -69,7 +70,8 @@ Text answerOf(const CulpritSearch& search, const CommitRange& range, const Bisec
         return {inconclusive,
                 {" The group "},
                 code(notes.givenGroup),
-                {" did not show in " + counted(trials, "trial") + " of the bad commit."}};
+                {" did not show in " + counted(trials, "trial") + " of the bad commit."},
+                {notes.takesStacks ? "" : kIdMayNeedStacks}};
     case State::Comparing:
         return {inconclusive,
                 {" So far no group is clearly more common at the bad commit than at the good one. With "

@@ -15,6 +15,7 @@ struct BisectNotes {
     std::string givenGroup;
     std::vector<std::string> otherGroups; ///< the ids of CulpritSearch::otherRises()
     std::string skippedFile;
+    bool takesStacks = false;
 };
 
 std::string shortHash(std::string_view hash);

@@ -143,7 +143,9 @@ void Bisection::arrive() {
     const std::string& program = m_plan.trial.command.front();
     if (std::error_code error;
         contains(program, "/") && !std::filesystem::exists(m_checkout.directory() / program, error))
-        skip(commit, program + " is not in its checkout. What is neither committed nor built needs an absolute path");
+        skip(commit, program + " is not in its checkout. " +
+                         (m_plan.build.empty() ? "If it must be built, say how with --build. " : "") +
+                         "What is neither committed nor built needs an absolute path");
     else
         m_built = commit;
 }
@@ -188,7 +190,7 @@ Document Bisection::document() const {
     for (const size_t group : result.otherRises())
         others.push_back(m_bugs.idOf(m_bugsOfGroups[group]));
     std::erase(others, "");
-    return documentOf(result, m_range, {m_plan.group, others, skippedFile()});
+    return documentOf(result, m_range, {m_plan.group, others, skippedFile(), m_plan.trial.takesStacks});
 }
 
 void Bisection::addTo(JsonPage& json) const {
