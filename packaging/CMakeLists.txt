@@ -18,6 +18,7 @@ endfunction()
 install_program(flakescope-cli "${PROJECT_BINARY_DIR}/flakescope-cli.1")
 install(DIRECTORY "${resources}/example" "${resources}/example-after" "${resources}/example-source"
         DESTINATION "${CMAKE_INSTALL_DATADIR}/flakescope")
+install(PROGRAMS "${resources}/demo/make-project.sh" DESTINATION "${CMAKE_INSTALL_DATADIR}/flakescope/demo")
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" NOTICES.md DESTINATION "${doc_dir}")
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${doc_dir}" RENAME copyright)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION "${doc_dir}")
