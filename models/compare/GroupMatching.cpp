@@ -2,6 +2,7 @@
 
 #include "formats/IncidentTraits.h"
 #include "formats/TestFiles.h"
+#include "formats/TestNames.h"
 #include "grouping/DisjointSets.h"
 #include "grouping/Joining.h"
 #include "text/Mask.h"
@@ -57,6 +58,7 @@ public:
         if (!isOneCollection)
             matchAlike();
         matchRenamedPrograms();
+        matchAcrossStacks({&before.collection(), &after.collection()});
     }
 
     std::vector<GroupMatch> matches() {
@@ -120,24 +122,27 @@ private:
 
     /// The groups without a match by their keys and sides. An empty key leaves a group out.
     template <typename Key>
-    std::map<std::string, std::array<std::vector<size_t>, 2>> unmatchedBy(Key keyOf) const {
-        std::map<std::string, std::array<std::vector<size_t>, 2>> byKey;
+    std::map<std::string, std::array<std::set<size_t>, 2>> unmatchedBy(Key keyOf) const {
+        std::map<std::string, std::array<std::set<size_t>, 2>> byKey;
         for (size_t i = 0; i < m_nodes.size(); ++i) {
             if (const std::string key = m_nodes[i].isMatched ? "" : keyOf(*m_nodes[i].group); !key.empty())
-                byKey[key][m_nodes[i].side].push_back(i);
+                byKey[key][m_nodes[i].side].insert(i);
         }
         return byKey;
     }
 
     /// Where it cannot be told which became which, all are taken as one, so that none is called gone.
+    void uniteAll(const std::array<std::set<size_t>, 2>& sides) {
+        for (size_t side = 0; side < 2 && !sides[0].empty() && !sides[1].empty(); ++side) {
+            for (const size_t i : sides[side])
+                unite(*sides[1 - side].begin(), i);
+        }
+    }
+
     template <typename Key>
     void matchTheRestBy(Key keyOf) {
-        for (const auto& [key, sides] : unmatchedBy(keyOf)) {
-            for (size_t side = 0; side < 2 && !sides[0].empty() && !sides[1].empty(); ++side) {
-                for (const size_t i : sides[side])
-                    unite(sides[1 - side][0], i);
-            }
-        }
+        for (const auto& [key, sides] : unmatchedBy(keyOf))
+            uniteAll(sides);
     }
 
     /// A fingerprint without frames has the name of a program or a library, or a line of source, in their place.
@@ -151,6 +156,23 @@ private:
             bare.native = bare.kind == IncidentKind::Finding ? std::string(before(bare.native, ":")) : "";
             return bare.key(FingerprintVersion::WithoutSite);
         });
+    }
+
+    /// Where only one side took stacks, a crash has frames there and none on the other. It goes by its signal and test.
+    void matchAcrossStacks(const std::array<const Collection*, 2>& collections) {
+        using Key = std::tuple<std::optional<Signal>, std::string, bool>; // and whether the later side has the stack
+        std::map<Key, std::array<std::set<size_t>, 2>> alike;
+        for (size_t i = 0; i < m_nodes.size(); ++i) {
+            const auto& [side, tally, group, isMatched] = m_nodes[i];
+            if (isMatched || group->kind != IncidentKind::Crash || isSplitOff(*group))
+                continue;
+            for (const IncidentRef ref : tally->occurrences) {
+                const Incident& crash = incidentAt(collections[side]->runs, ref);
+                alike[{crash.signal, testFamily(crash.test.text()), crash.hasFrames() == (side == 1)}][side].insert(i);
+            }
+        }
+        for (const auto& [key, sides] : alike)
+            uniteAll(sides);
     }
 
     /// Two files that are both known on one side are two files, whatever their functions are called.

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace flakescope {
 namespace {
@@ -126,29 +125,6 @@ void addChange(std::vector<Block>& blocks, const RateChange& change, const Exten
     if (!change.onlyTest.empty())
         facts.items.push_back({{"Of the runs that reached "}, code(shortened(change.onlyTest, extent.lineBytes))});
     blocks.emplace_back(std::move(facts));
-}
-
-/// A crash without a stack never matches one that has a stack, so --stacks on one side alone makes it gone and new.
-void warnOfOneSidedStacks(std::vector<Block>& blocks, const Comparison& comparison, const Extent& extent) {
-    std::set<std::pair<std::string_view, bool>> vanished; // the test, and whether the crash had a stack
-    const auto hasStack = [&](const RateChange& change, size_t side) {
-        const Collection& all = comparison.sides[side]->collection();
-        const std::optional<GroupId> group = all.grouping.withId(change.id);
-        return group && all[*group].fingerprint.depth > 0;
-    };
-    for (const RateChange& change : comparison.groups) {
-        if (change.kind == IncidentKind::Crash && change.sides[kAfter].hits.empty())
-            vanished.emplace(change.onlyTest, hasStack(change, kBefore));
-    }
-    for (const RateChange& change : comparison.groups) {
-        if (change.kind != IncidentKind::Crash || !change.sides[kBefore].hits.empty() ||
-            !vanished.contains({change.onlyTest, !hasStack(change, kAfter)}))
-            continue;
-        blocks.emplace_back(Paragraph{
-            {code(shortened(change.title, extent.lineBytes)),
-             {" may be an old crash: only one side's stack shows where it died. Run both sides with --stacks."}}});
-        return;
-    }
 }
 
 void addEnvironment(std::vector<Block>& blocks, const std::vector<FacetChange>& changes, const Extent& extent) {
@@ -269,7 +245,6 @@ Document comparisonDocument(const Comparison& comparison, const Extent& extent) 
     std::vector<Block>& blocks = document.blocks;
     blocks.emplace_back(Heading{1, title});
     blocks.emplace_back(Paragraph{{strong(comparisonHeadline(comparison))}});
-    warnOfOneSidedStacks(blocks, comparison, extent);
     Bullets sides;
     for (const size_t side : {kBefore, kAfter}) {
         const Collection& collection = comparison.sides[side]->collection();

@@ -38,20 +38,23 @@ private slots:
         VERIFY_CONTAINS(result.out.simplified(), "It takes 39 clean runs");
     }
 
-    void warnsWhenOnlyOneSideHasTheStack() {
+    void aCrashIsStillThereWhenOnlyOneSideHasItsStack() {
         const LogFolder folder;
         const std::string start = "[ RUN      ] Kiln.Fires\n";
         const std::string fault = start + "Program received signal SIGSEGV, Segmentation fault.\n";
         folder.write("silent/1.log", start + "Segmentation fault (core dumped)\n");
         folder.write("traced/1.log", fault + "#0  0x0000555555555131 in fire () at kiln.c:3\n");
         folder.write("other/1.log", fault + "#0  0x0000555555555131 in cool () at kiln.c:9\n");
+        folder.write("aborted/1.log", start + "Aborted (core dumped)\n");
+        folder.write("elsewhere/1.log", "[ RUN      ] Kiln.Cools\nSegmentation fault (core dumped)\n");
         const auto compared = [&](const char* before, const char* after) {
-            return runCli({"compare", folder.path(before), folder.path(after)}).out;
+            const CliResult result = runCli({"compare", folder.path(before), folder.path(after), "--format", "json"});
+            return result.out.count(R"("still_there")") - 1; // less the overall rate's
         };
-        VERIFY_CONTAINS(compared("traced", "silent"), "SIGSEGV in Kiln.Fires may be an old crash");
-        VERIFY_CONTAINS(compared("silent", "traced"), "SIGSEGV in fire may be an old crash");
-        VERIFY_CONTAINS(compared("traced", "other"), "1 new");
-        QVERIFY(!compared("traced", "other").contains("old crash"));
+        QCOMPARE(compared("traced", "silent"), 1);
+        QCOMPARE(compared("silent", "traced"), 1);
+        for (const char* another : {"other", "aborted", "elsewhere"})
+            QCOMPARE(compared("traced", another), 0);
     }
 
     void comparesTwoValuesOfAFacet() {
