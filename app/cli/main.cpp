@@ -39,15 +39,17 @@ void addReadingOptions(CLI::App& command, InputOptions& input) {
                   "Name frames by this program, library or debug file, or by a folder of them");
 }
 
-void addOutputOptions(CLI::App& command, OutputOptions& output, InputOptions& input) {
-    addChoice<Format>(command, "--format", output.format,
-                      {{"text", Format::Text},
-                       {"markdown", Format::Markdown},
-                       {"json", Format::Json},
-                       {"pdf", Format::Pdf},
-                       {"html", Format::Html},
-                       {"csv", Format::Csv}},
-                      "Without it, the ending of -o decides; otherwise text");
+enum class Csv : uint8_t { Refused, Written };
+
+void addOutputOptions(CLI::App& command, OutputOptions& output, InputOptions& input, Csv csv = Csv::Refused) {
+    std::vector<std::pair<std::string, Format>> formats{{"text", Format::Text},
+                                                        {"markdown", Format::Markdown},
+                                                        {"json", Format::Json},
+                                                        {"pdf", Format::Pdf},
+                                                        {"html", Format::Html}};
+    if (csv == Csv::Written)
+        formats.emplace_back("csv", Format::Csv);
+    addChoice(command, "--format", output.format, formats, "Without it, the ending of -o decides; otherwise text");
     command.add_option("-o,--output", output.file, "Write here, not to standard output")->type_name("FILE");
     command.add_option("--markdown-limit", output.markdownLimit, "Keep markdown under N characters; 0 for no limit")
         ->check(CLI::Range(int64_t{0}, int64_t{INT64_MAX}).description(""))
@@ -303,7 +305,7 @@ ExitStatus run(int argc, char** argv) {
                            "Do not look for what sets the bad runs apart, which reads logs a second time");
     reportCommand.add_option("--source", reportOptions.sourceFolder, "Quote each faulting line from this checkout")
         ->type_name("FOLDER");
-    addOutputOptions(reportCommand, output, input);
+    addOutputOptions(reportCommand, output, input, Csv::Written);
     addChoice<CsvTable>(reportCommand, "--table", reportOptions.table,
                         {{"runs", CsvTable::Runs}, {"tests", CsvTable::Tests}, {"groups", CsvTable::Groups}},
                         "What a row of the CSV is; by default runs");

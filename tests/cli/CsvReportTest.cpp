@@ -141,11 +141,13 @@ private slots:
     void aWrongCallSaysWhy() {
         const std::string log = m_out.write("a.log", googleTestLog({"a.A:fail"}));
         QVERIFY(runCli({"report", log, "--format", "csv"}).out.startsWith("path,outcome,"));
-        for (const auto& [result, why] : {std::pair(runCli({"report", log, "--table", "tests"}), "--format csv"),
-                                          {runCli({"report", log, "--format", "csv", "--table", "x"}), "groups"},
-                                          {runCli({"report", log, "--markdown-limit", "-1"}), "--markdown-limit"},
-                                          {runCli({"repeat", "--timeout", "nan", "--", "true"}), "is no number"},
-                                          {runCli({"explain", log, "--format", "csv"}), "only report writes CSV"}}) {
+        for (const auto& [result, why] :
+             {std::pair(runCli({"report", log, "--table", "tests"}), "--format csv"),
+              {runCli({"report", log, "--format", "csv", "--table", "x"}), "groups"},
+              {runCli({"report", log, "--markdown-limit", "-1"}), "--markdown-limit"},
+              {runCli({"repeat", "--timeout", "nan", "--", "true"}), "is no number"},
+              {runCli({"explain", log, "--format", "csv"}), "csv not in"},
+              {runCli({"explain", log, "-o", m_out.path("a.csv")}), "only report writes CSV"}}) {
             QCOMPARE(result.status, 2);
             VERIFY_CONTAINS(result.err, why);
         }
