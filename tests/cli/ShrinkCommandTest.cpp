@@ -35,6 +35,7 @@ private slots:
 void ShrinkCommandTest::initTestCase() {
     // Mill.tN for N below $COUNT. Those in $NEEDS spoil Mill.victim, which $EVERY makes strike only so often.
     m_project.write("mill.cc", R"(#include <gtest/gtest.h>
+#include <algorithm>
 #include <fstream>
 std::string setting(const char* name, const char* usual) { return getenv(name) ? getenv(name) : usual; }
 int done = 0;

@@ -244,7 +244,7 @@ func main() { fault(nil); println("ready"); d, _ := time.ParseDuration(os.Args[1
                                   qs(m_programs.path("wait")), qs(go)});
         QProcess::execute("javac", {qs(java)});
         QTest::newRow("Python") << qs("python3 " + python) << "line 4 in linger";
-        QTest::newRow("Go") << qs(m_programs.path("wait")) << "goroutine 1 [sleep";
+        QTest::newRow("Go") << qs(m_programs.path("wait")) << " [sleep]:\n";
         QTest::newRow("JVM") << qs("java -cp " + m_programs.path() + " Wait") << "at Wait.main(Wait.java:4)";
     }
 

@@ -95,8 +95,9 @@ void exportResult(Window& window, const QString& format, const std::string& path
     menu.popup({});
     for (QAction* action : menu.actions()) {
         if (action->text().contains(format))
-            QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+            menu.setActiveAction(action);
     }
+    QTest::keyClick(&menu, Qt::Key_Return);
     auto* name = window.findChild<QLineEdit*>("fileNameEdit");
     if (!name)
         throw std::runtime_error("no file was asked for");
