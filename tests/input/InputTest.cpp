@@ -4,6 +4,7 @@
 #include "tests/support/Compare.h"
 #include "tests/support/Logs.h"
 #include "tests/support/Registry.h"
+#include "text/Strings.h"
 
 #include <filesystem>
 #include <numeric>
