@@ -121,9 +121,9 @@ bool ExceptionText::readPython(std::string_view text, const Line& line) {
     }
     if (!m_links[m_current].headline.empty())
         return false;
-    if (isSpace(text[0]) && !kType.matches(trimLeft(text)))
+    if (indentOf(text) > 0 && !kType.matches(trimLeft(text)))
         return true; // source
-    if (isSpace(text[0]) && !contains(exceptionType(trimLeft(text)), "Error") &&
+    if (indentOf(text) > 0 && !contains(exceptionType(trimLeft(text)), "Error") &&
         !contains(exceptionType(trimLeft(text)), "Exception"))
         return true;
     if (exceptionType(trimLeft(text)).empty())
