@@ -5,10 +5,10 @@
 #include "report/SymbolsNote.h"
 #include "report/Wording.h"
 #include "source/Excerpt.h"
+#include "text/Pattern.h"
 #include "text/Strings.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -16,12 +16,8 @@ namespace flakescope {
 namespace {
 
 /// Demanglers spell a string's type out in 80 characters, which would push the file and line out of sight.
-std::string withShortStringTypes(std::string text) {
-    static const RE2 spelledOut(R"(std::(?:__\w+::)?basic_string<char, std::(?:__\w+::)?char_traits<char>, )"
+const Pattern kSpelledOutString(R"(std::(?:__\w+::)?basic_string<char, std::(?:__\w+::)?char_traits<char>, )"
                                 R"(std::(?:__\w+::)?allocator<char> ?>)");
-    RE2::GlobalReplace(&text, spelledOut, "std::string");
-    return text;
-}
 
 std::vector<std::string> linesOf(const Stack& stack, FrameJudge& judge, const Extent& extent) {
     std::vector<std::string> lines;
@@ -30,11 +26,11 @@ std::vector<std::string> linesOf(const Stack& stack, FrameJudge& judge, const Ex
             lines.push_back("    … " + counted(stack.frames.size() - part.first, "more frame"));
             break;
         }
-        lines.push_back(part.isFold()
-                            ? "    … " + foldText(part)
-                            : shortened(fmt::format("#{:<2} {}", part.first,
-                                                    withShortStringTypes(frameText(stack.frames[part.first]))),
-                                        extent.lineBytes));
+        lines.push_back(part.isFold() ? "    … " + foldText(part)
+                                      : shortened(fmt::format("#{:<2} {}", part.first,
+                                                              kSpelledOutString.replaceAll(
+                                                                  frameText(stack.frames[part.first]), "std::string")),
+                                                  extent.lineBytes));
     }
     return lines;
 }
