@@ -161,6 +161,10 @@ TrialOffer offerFor(TrialKind kind, const Collection& collection, const GroupTal
     offer.obstacle.clear();
     const AnalysedRun& run = collection[chosen->run];
     const Incident& incident = collection[*chosen];
+    // With a stack, a silent crash or hang would be another group, and so never a hit.
+    const bool isSilent =
+        !incident.hasFrames() && (incident.kind == IncidentKind::Crash || incident.kind == IncidentKind::Hang);
+    offer.request.takesStacks = kind == TrialKind::Repeat || !isSilent;
     if (!offer.request.command.empty())
         offer.request.commandLog = run.pathOf(incident.artifact);
     if (kind == TrialKind::Shrink)

@@ -28,6 +28,7 @@ private slots:
 
     void trialsArePausedStoppedAndGoneOnWith();
     void aCommandFromALogRunsOnlyOnceItIsAgreedTo();
+    void aSilentCrashIsAmplifiedWithoutStacks();
     void aGroupIsBisected();
     void closingAsksAndLeavesNothingRunning();
     void anErrorIsShownAndCanBeMended();
@@ -177,6 +178,15 @@ void TrialsTest::aCommandFromALogRunsOnlyOnceItIsAgreedTo() {
     window.click("Run");
     QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(qs(work.path("ran"))), kPatience);
     VERIFY_CONTAINS(window.textOf("What was run"), "--stacks -- touch ran");
+}
+
+void TrialsTest::aSilentCrashIsAmplifiedWithoutStacks() {
+    const LogFolder logs;
+    logs.write("1.log", trialLogOf("./kiln", "[ RUN      ] a.B\nSegmentation fault (core dumped)\n"));
+    Window window(logs.path());
+    window.trigger("Groups");
+    window.click("Amplify");
+    QVERIFY(!window.widget("Take the stacks of a crash or a hang").property("checked").toBool());
 }
 
 void TrialsTest::aGroupIsBisected() {
